@@ -1,0 +1,1 @@
+"""What the notebooks import: data, figures and checks, and one small module for each topic."""
