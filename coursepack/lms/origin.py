@@ -1,0 +1,30 @@
+"""Where an imported attempt came from, kept beside its files."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+ORIGIN = ".origin.json"
+
+
+@dataclass(frozen=True)
+class Origin:
+    system: str  # "canvas", "moodle", "blackboard" or "folder"
+    key: str  # what that system calls the student: a number, a username or a folder's name
+    name: str
+    late: bool
+    order: int = 0  # greater for a later attempt; 0 where the download does not say
+    digest: str = ""  # of the files as imported, to know this attempt when it comes again
+    address: str = ""  # how the system's own file names begin, which a feedback zip must repeat
+
+
+def read_origin(folder: Path) -> Origin | None:
+    """The origin of the attempt in `folder`, or None if it was not imported."""
+    try:
+        origin = Origin(**json.loads((folder / ORIGIN).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+    # Through nbgrader's exchange a student can hand in a file of this name, holding anything.
+    blank = Origin("", "", "", False)
+    sound = all(type(value) is type(getattr(blank, field)) for field, value in vars(origin).items())
+    return origin if sound else None
