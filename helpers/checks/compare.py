@@ -1,0 +1,112 @@
+"""Holding an answer against what is expected, and naming the mistake when they differ."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from helpers.checks.data import Missing, Mistake, brief, trail
+
+NOT_FINITE = "The result holds `nan` or `inf`. Look for an overflow, a division by 0 or log(0)."
+
+
+def equal(
+    got: Any,
+    want: Any,
+    mistakes: Mapping[str, Any] | None = None,
+    otherwise: str = "",
+    rtol: float = 1e-6,
+    atol: float = 1e-9,
+) -> None:
+    """Require `got` to equal `want`: numbers, strings, arrays, or tuples of them.
+
+    Parameters
+    ----------
+    mistakes
+        Maps a message to the value that the mistake produces, or to a function of `got` that is
+        true when the mistake was made. The first that fits is shown.
+    otherwise
+        The message when the answer has the right form and no listed mistake fits.
+    """
+    if isinstance(got, Missing):
+        raise got.mistake()
+    if _same(got, want, rtol, atol):
+        return
+    detail = f"{trail.get().describe(got)}; expected `{brief(want)}`."
+    calls = trail.get().calls
+    if calls and calls[-1].reply.value is not got:  # the check looked at a part or a consequence
+        detail = (
+            f"{trail.get().describe(got)}. That leads to `{brief(got)}`; expected `{brief(want)}`."
+        )
+    for message, wrong in (mistakes or {}).items():
+        if _fits(got, wrong, rtol, atol):
+            raise Mistake(message, detail)
+    raise Mistake(_malformed(got, want) or otherwise or "The value is not right.", detail)
+
+
+def that(condition: Any, message: str) -> None:
+    """Require something that is not an equality."""
+    if not condition:
+        raise Mistake(message, f"{trail.get().describe(None)}." if trail.get().calls else "")
+
+
+def unchanged() -> None:
+    """Require that the calls in this block left their input arrays as they were."""
+    if any(call.reply.changed_inputs for call in trail.get().calls):
+        raise Mistake(
+            "Your function changes an array that it was given. `-=`, `/=` and `a[...] =` write "
+            "into the caller's array, so make a new one."
+        )
+
+
+def as_floats(value: Any) -> np.ndarray | None:
+    """`value` as an array, if it is a number or a rectangular block of numbers."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        return None
+    return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def _same(got: Any, want: Any, rtol: float, atol: float) -> bool:
+    if isinstance(want, str):
+        return isinstance(got, str) and got == want
+    if isinstance(want, tuple):
+        return (
+            isinstance(got, tuple | list | np.ndarray)
+            and len(got) == len(want)
+            and all(_same(g, w, rtol, atol) for g, w in zip(got, want, strict=True))
+        )
+    ours, theirs = np.asarray(want, dtype=float), as_floats(got)
+    if theirs is None or not (theirs.shape == ours.shape or (theirs.size, ours.ndim) == (1, 0)):
+        return False
+    return bool(np.isclose(theirs, ours, rtol, atol, equal_nan=True).all())
+
+
+def _fits(got: Any, wrong: Any, rtol: float, atol: float) -> bool:
+    if not callable(wrong):
+        return _same(got, wrong, rtol, atol)
+    try:
+        return bool(wrong(got))
+    except Exception:  # a test for one mistake need not cope with every other
+        return False
+
+
+def _malformed(got: Any, want: Any) -> str:
+    """The mistakes that any exercise can have."""
+    if got is None:
+        return "The result is `None`. Is a `return` missing?"
+    if isinstance(want, str):
+        return ""
+    if isinstance(want, tuple):
+        if not isinstance(got, tuple | list | np.ndarray) or len(got) != len(want):
+            return f"The statement asks for {len(want)} results, returned together."
+        return next(filter(None, map(_malformed, got, want)), "")
+    theirs = as_floats(got)
+    if theirs is None:
+        return "The result is not a number or an array of numbers."
+    if theirs.shape != np.shape(want) and (theirs.size, np.ndim(want)) != (1, 0):
+        return "The result has the wrong shape. Compare its `.shape` with the statement."
+    if not np.isfinite(theirs).all() and np.isfinite(want).all():
+        return NOT_FINITE
+    return ""

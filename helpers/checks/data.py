@@ -1,0 +1,157 @@
+"""An answer as a check sees it: plain data, or a function from data to data.
+
+A check never touches a student's own objects. So it gives the same verdict whether the answer
+lives in the same kernel or, as when a class is marked, in another process.
+"""
+
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+
+class Mistake(Exception):
+    """`message` suits any feedback. `detail` holds a test's values, so hidden tests drop it."""
+
+    def __init__(self, message: str, detail: str = "") -> None:
+        super().__init__(message)
+        self.message, self.detail = message, detail
+
+
+class NotAttempted(Mistake):
+    """The answer is still as it was handed out."""
+
+
+@dataclass(frozen=True)
+class Missing:
+    """A name that is undefined or, if `blank`, still set to `...`."""
+
+    name: str
+    blank: bool
+
+    def mistake(self) -> Mistake:
+        if self.blank:
+            return NotAttempted(f"`{self.name}` has no value yet.")
+        return Mistake(
+            f"`{self.name}` is not defined. Check its spelling, and that its cell runs to the end."
+        )
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        raise self.mistake()
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """An object that is not data. It equals no expected value."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+@dataclass(frozen=True)
+class Crash:
+    """An exception, placed at the student's own line."""
+
+    kind: str
+    text: str
+    line: str = ""
+
+    def mistake(self, call: str) -> Mistake:
+        if self.kind == "NotImplementedError":
+            return NotAttempted("Your code reaches `raise NotImplementedError()`.")
+        place = f" at the line `{self.line}`" if self.line else ""
+        return Mistake(f"Your code raised `{self.kind}`{place}.", f"`{call}` failed: {self.text}")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What one call did."""
+
+    value: Any = None
+    changed_inputs: bool = False
+    crash: Crash | None = None
+
+
+@dataclass(frozen=True)
+class Function:
+    """A student's function. `borrowed` names what it takes from SciPy or scikit-learn."""
+
+    name: str
+    invoke: Callable[[tuple, dict], Reply]
+    borrowed: tuple[str, ...] = ()
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        args = tuple(map(_as_argument, args))
+        kwargs = {key: _as_argument(value) for key, value in kwargs.items()}
+        call = Call(self.name, args, kwargs, self.invoke(args, kwargs))
+        trail.get().calls.append(call)
+        if call.reply.crash:
+            raise call.reply.crash.mistake(call.describe())
+        return call.reply.value
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A SymPy expression: its text, its symbols' names, and its values at given points."""
+
+    text: str
+    symbols: tuple[str, ...]
+    at: Callable[[dict[str, np.ndarray]], np.ndarray]
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    args: tuple
+    kwargs: dict
+    reply: Reply
+
+    def describe(self) -> str:
+        named = [f"{key}={brief(value)}" for key, value in self.kwargs.items()]
+        return f"{self.name}({', '.join([*map(brief, self.args), *named])})"
+
+
+@dataclass
+class Trail:
+    """What the running check has looked at, so that a message can say what it is about."""
+
+    answers: Mapping[str, Any]
+    calls: list[Call] = field(default_factory=list)
+
+    def describe(self, value: Any) -> str:
+        if self.calls:
+            return f"`{self.calls[-1].describe()}` gave `{brief(self.calls[-1].reply.value)}`"
+        name = next((name for name, answer in self.answers.items() if answer is value), None)
+        return f"`{name}` is `{brief(value)}`" if name else f"Your answer gives `{brief(value)}`"
+
+
+trail: ContextVar[Trail] = ContextVar("trail")
+
+
+def brief(value: Any) -> str:
+    """A value on one line, as a student would type it."""
+    if isinstance(value, np.ndarray | np.generic):
+        return f"<array of shape {value.shape}>" if value.size > 24 else brief(value.tolist())
+    if isinstance(value, list | tuple):
+        inside = ", ".join(map(brief, value[:24])) + ", ..." * (len(value) > 24)
+        return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+    if isinstance(value, float):
+        return repr(float(f"{value:.6g}"))
+    return getattr(value, "__name__", None) or repr(value)[:200]
+
+
+def _as_argument(value: Any) -> Any:
+    """Examples are written with lists, but statements promise arrays."""
+    if isinstance(value, list) and not any(isinstance(item, tuple | dict) for item in value):
+        return np.array(value)
+    return value

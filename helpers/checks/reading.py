@@ -1,0 +1,158 @@
+"""Turning whatever a student made into the data that checks work with."""
+
+import contextlib
+import io
+import linecache
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from numbers import Number
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from helpers.checks.data import Crash, Formula, Function, Missing, Opaque, Reply
+from helpers.checks.plots import read_figure
+
+LIBRARIES = ("scipy", "sklearn")
+
+
+def read_answer(namespace: Mapping[str, Any], name: str) -> Any:
+    """The answer called `name`, as data."""
+    if namespace.get(name, ...) is ...:
+        return Missing(name, blank=name in namespace)
+    try:
+        return as_data(namespace[name], name)
+    except Exception:  # such as a list that contains itself
+        return Opaque(type(namespace[name]).__name__)
+
+
+def as_data(value: Any, name: str = "your function") -> Any:
+    """A copy of `value` made of built-in types, arrays and the classes in `data`."""
+    sympy = sys.modules.get("sympy")  # slow to import, and only there if the student uses it
+    if value is None or type(value) in (bool, int, float, str):
+        return float(value) if type(value) is int and abs(value) >= 2**63 else value
+    if isinstance(value, np.number | np.bool_ | np.str_):
+        return as_data(np.asarray(value).tolist())
+    if isinstance(value, tuple):
+        return tuple(map(as_data, value))
+    if isinstance(value, list | set | frozenset | range):
+        return [as_data(item) for item in value]
+    if isinstance(value, dict):
+        return {as_data(key): as_data(item) for key, item in value.items()}
+    if isinstance(value, Figure | Axes):
+        return read_figure(value.figure)
+    if sympy and isinstance(value, sympy.MatrixBase):
+        return as_data(value.tolist())
+    if sympy and isinstance(value, sympy.Expr) and value.free_symbols:
+        symbols = tuple(sorted({str(symbol) for symbol in value.free_symbols}))
+        return Formula(str(value), symbols, partial(_evaluate, value))
+    if isinstance(value, Number) or (sympy and isinstance(value, sympy.Expr)):
+        return _real(value)
+    if hasattr(value, "__array__"):
+        array = np.array(value)
+        if array.dtype.kind in "biuf" and array.ndim:
+            return array
+        return as_data(array.tolist())
+    if callable(value):
+        return Function(name, partial(_invoke, value), tuple(sorted(_borrowed(value, set()))))
+    return Opaque("..." if value is ... else type(value).__name__)
+
+
+def crash_of(error: BaseException) -> Crash:
+    """Place an exception at the last line of the notebook that it passed through."""
+    lines = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == "__main__"
+    ]
+    return Crash(type(error).__name__, str(error)[:300], lines[-1] if lines else "")
+
+
+@contextlib.contextmanager
+def undisturbed() -> Iterator[None]:
+    """Keep warnings from reaching nbgrader, which scores them 0, and figures from showing."""
+    show, current = plt.show, plt.get_fignums()
+    plt.show = lambda *args, **kwargs: None  # type: ignore[assignment]
+    try:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+            contextlib.redirect_stderr(io.StringIO()),
+        ):
+            yield
+    finally:
+        plt.show = show
+        for number in set(plt.get_fignums()) - set(current):
+            plt.close(number)
+
+
+def _invoke(function: Callable, args: tuple, kwargs: dict) -> Reply:
+    originals = [*args, *kwargs.values()]
+    copies = [
+        value.copy() if isinstance(value, np.ndarray | list) else value for value in originals
+    ]
+    named = dict(zip(kwargs, copies[len(args) :], strict=True))
+    try:
+        with undisturbed():
+            value = as_data(function(*copies[: len(args)], **named))
+    except (Exception, SystemExit) as error:
+        return Reply(crash=crash_of(error))
+    changed = any(
+        (before.shape, before.tobytes()) != (after.shape, after.tobytes())
+        for before, after in zip(originals, copies, strict=True)
+        if isinstance(before, np.ndarray) and isinstance(after, np.ndarray)
+    )
+    return Reply(value, changed)
+
+
+def _real(number: Any) -> float:
+    try:
+        value = complex(number)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+    return value.real if abs(value.imag) < 1e-12 else np.nan
+
+
+def _evaluate(expression: Any, points: dict[str, np.ndarray]) -> np.ndarray:
+    """Symbols are matched by name, so assumptions such as `real=True` make no difference."""
+    from sympy import Float
+
+    expression = expression.doit()
+    symbols = list(expression.free_symbols)
+    values = []
+    for row in zip(*points.values(), strict=True):
+        point = dict(zip(points, row, strict=True))
+        values.append(_real(expression.xreplace({s: Float(point[str(s)]) for s in symbols})))
+    return np.array(values)
+
+
+def _borrowed(thing: Any, seen: set[int]) -> set[str]:
+    """The names from SciPy and scikit-learn that `thing` refers to, through any helpers."""
+    if id(thing) in seen:
+        return set()
+    seen.add(id(thing))
+    name = str(getattr(thing, "__name__", type(thing).__name__))
+    from_scipy_special = isinstance(thing, np.ufunc) and not hasattr(np, name)
+    if from_scipy_special or str(getattr(thing, "__module__", "")).startswith(LIBRARIES):
+        return {name}
+    if isinstance(thing, np.vectorize | partial):
+        return _borrowed(thing.pyfunc if isinstance(thing, np.vectorize) else thing.func, seen)
+    if not isinstance(thing, FunctionType) or thing.__module__ != "__main__":
+        return set()
+    names = _names(thing.__code__)
+    used = [thing.__globals__[name] for name in names if name in thing.__globals__]
+    modules = [*names, *(item.__name__ for item in used if isinstance(item, ModuleType))]
+    found = names if any(module.startswith(LIBRARIES) for module in modules) else set()
+    return found.union(*(_borrowed(item, seen) for item in used))
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
