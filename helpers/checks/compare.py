@@ -7,6 +7,7 @@ import numpy as np
 
 from helpers.checks.data import Missing, Mistake, brief, trail
 
+NOT_RIGHT = "The value is not right."
 NOT_FINITE = "The result holds `nan` or `inf`. Look for an overflow, a division by 0 or log(0)."
 
 
@@ -41,7 +42,7 @@ def equal(
     for message, wrong in (mistakes or {}).items():
         if _fits(got, wrong, rtol, atol):
             raise Mistake(message, detail)
-    raise Mistake(_malformed(got, want) or otherwise or "The value is not right.", detail)
+    raise Mistake(_malformed(got, want) or otherwise or NOT_RIGHT, detail)
 
 
 def that(condition: Any, message: str) -> None:

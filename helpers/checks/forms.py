@@ -34,7 +34,7 @@ def numbers(value: Any, shape: tuple[int | None, ...] = ()) -> np.ndarray:
 def vector(value: Any, length: int) -> np.ndarray:
     """`length` numbers, written flat, as a row or as a column."""
     array = as_floats(value)
-    if array is None or np.squeeze(array).shape != (length,):
+    if array is None or array.size != length or np.squeeze(array).ndim > 1:
         raise _wrong_form(value, f"The answer should be a list or an array of {length} numbers.")
     return numbers(array.ravel(), (length,))
 

@@ -19,6 +19,7 @@ class Curve:
     x: np.ndarray
     y: np.ndarray
     label: str
+    joined: bool = True
 
     def follows(self, function: Callable[[np.ndarray], Any], atol: float = 1e-3) -> bool:
         """Whether this is a graph of `function`: five points or more, all lying on it."""
@@ -73,7 +74,12 @@ def read_figure(figure: Any) -> Plot:
         alone = sum(len(points) > 2 for _, points in items) == 1  # guide lines do not count
         notes = _notes(ax, [points for _, points in items])
         curves = [
-            Curve(xy[:, 0], xy[:, 1], labels.get(artist) or notes.get(i) or title * alone)
+            Curve(
+                xy[:, 0],
+                xy[:, 1],
+                labels.get(artist) or notes.get(i) or title * alone,
+                _joined(artist),
+            )
             for i, (artist, xy) in enumerate(items)
         ]
         if curves:
@@ -104,6 +110,12 @@ def _drawn(ax: Axes) -> Iterator[tuple[Any, np.ndarray]]:
         points = points[np.isfinite(points).all(axis=1)]
         if len(points):
             yield artist, points
+
+
+def _joined(artist: Any) -> bool:
+    if isinstance(artist, Line2D):
+        return artist.get_linestyle() != "None"
+    return isinstance(artist, LineCollection | StepPatch)
 
 
 def _legend_labels(legends: list, artists: list) -> dict[Any, str]:

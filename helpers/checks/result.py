@@ -75,7 +75,7 @@ class Result:
             )
             return CARD.format(colour=GREY, body=body + as_html(advice))
         body += as_html(self.examples.explanation)
-        if self.examples.passed and not self.criteria:
+        if self.examples.passed and self.points and not self.criteria:
             body += "That is all that can be checked here; hidden tests decide the marks."
         for criterion in self.criteria:
             line = f"{criterion.name}. {criterion.mistake}"

@@ -1,0 +1,189 @@
+"""The `coursepack` command. Each command imports what it needs, so that --help is instant."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from coursepack.errors import Refusal
+
+if TYPE_CHECKING:
+    from coursepack.course import Course
+    from coursepack.standing import Standing
+
+app = typer.Typer(
+    help="Study, release and mark the classification course.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Root = Annotated[
+    Path, typer.Option("--course", exists=True, file_okay=False, help="The course's folder.")
+]
+Assignment = Annotated[str, typer.Argument(help="A folder of solutions/, such as quizzes.")]
+Sandbox = Annotated[
+    bool, typer.Option(help="Confine students' code. Turn off only for work that you trust.")
+]
+MAX_ROWS = 30
+
+
+@app.command(
+    context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    options_metavar="[DIR] [--course DIR] [JUPYTERLAB OPTIONS]",
+)
+def lab(context: typer.Context, root: Root = Path()) -> None:
+    """Copy the notebooks to DIR (default work/) and open JupyterLab. No file is overwritten."""
+    from coursepack.lab import copy_notebooks, open_lab
+
+    options = list(context.args)
+    target = Path(options.pop(0)) if options and not options[0].startswith("-") else root / "work"
+    with _refusals():
+        _say(f"Copied {len(copy_notebooks(root, target))} new notebooks to {target}.")
+        raise typer.Exit(open_lab(root, target, options))
+
+
+@app.command()
+def release(
+    check: Annotated[bool, typer.Option("--check", help="Change nothing; fail if stale.")] = False,
+    bundle: Annotated[Path | None, typer.Option(help="Also write the students' zip here.")] = None,
+    root: Root = Path(),
+) -> None:
+    """Generate notebooks/ from solutions/."""
+    with _course(root) as course:
+        from coursepack import files
+        from coursepack.release import stale, student_files, write_bundle
+
+        released = student_files(course, course.assignments())
+        changed = stale(course, released)
+        if check and changed:
+            names = ", ".join(str(path.relative_to(course.root)) for path in changed)
+            raise Refusal(f"Stale: {names}. Run `coursepack release`.")
+        for path in changed:
+            files.write(path, released[path]) if path in released else path.unlink()
+        _say(f"{len(released)} notebooks are up to date; {len(changed)} changed.")
+        if bundle:
+            write_bundle(course, released, bundle)
+            _say(f"Wrote {bundle}.")
+
+
+@app.command()
+def grade(
+    assignment: Assignment,
+    submissions: Annotated[
+        Path | None, typer.Argument(help="An LMS zip, a folder or one notebook, to import first.")
+    ] = None,
+    sandbox: Sandbox = True,
+    workers: Annotated[int | None, typer.Option(min=1, help="Default: one a core.")] = None,
+    root: Root = Path(),
+) -> None:
+    """Mark what has changed, and write the gradebook, feedback and reports."""
+    with _course(root) as course, course.lock:
+        unplaced = _import(course, assignment, submissions) if submissions else []
+        standings = _grade(course, assignment, sandbox, workers)
+        for each in standings[:MAX_ROWS]:
+            marks = f"{each.so_far:g}" if each.scores else "-"
+            _say(f"{each.student:<28} {marks:>6}  {each.status}. {' '.join(each.notes)}")
+        statuses = Counter(each.status for each in standings).most_common()
+        _say(f"In all: {', '.join(f'{count} {status}' for status, count in statuses)}.")
+        for name, reason in unplaced:
+            _say(f"Not imported: {name}: {reason}")
+        _say(f"Marks:         {course.root / 'reports' / assignment / 'grades.csv'}")
+        _say(f"Class report:  {course.root / 'reports' / assignment / 'class.html'}")
+        for page in [page for each in standings if each.scores for page in each.pages][:1]:
+            _say(f"Some feedback: {page}")
+
+
+@app.command()
+def export(
+    assignment: Assignment,
+    sheet: Annotated[
+        Path, typer.Argument(exists=True, dir_okay=False, help="The LMS's grade sheet.")
+    ],
+    out: Annotated[Path, typer.Option(help="Where to write the filled-in sheet.")],
+    column: Annotated[str | None, typer.Option(help="The grade column, if there is doubt.")] = None,
+    sandbox: Sandbox = True,
+    root: Root = Path(),
+) -> None:
+    """Bring marks and feedback up to date, and fill in the sheet downloaded from the LMS."""
+    with _course(root) as course, course.lock:
+        from coursepack.lms import export as lms
+
+        standings = [s for s in _grade(course, assignment, sandbox, None) if s.pages]
+        marks = [lms.Mark(s.student, s.origin, s.fraction, s.status, s.pages) for s in standings]
+        done = lms.export(sheet, out, assignment, marks, column)
+        _say(
+            f"Wrote {len(done.written)} marks out of {done.maximum:g} in {done.column!r} of {out}."
+        )
+        for each in standings:
+            if each.notes and each.student in done.written:
+                _say(f"Written for part of the work: {each.student}: {' '.join(each.notes)}")
+        for student, reason in done.left:
+            _say(f"Left as it was: {student}: {reason}")
+        for student in done.only_in_sheet:
+            _say(f"In the sheet, with no submission: {student}")
+        for student in done.only_in_marks:
+            _say(f"Handed in, but not in the sheet: {student}")
+        if done.feedback_zip:
+            _say(f"Feedback to upload: {done.feedback_zip}")
+
+
+def _import(course: "Course", assignment: str, source: Path) -> list[tuple[str, str]]:
+    from coursepack.lms.intake import import_download
+
+    course.masters(assignment)  # a mistyped name is refused before anything is copied
+    zone = course.config.Exchange.get("timezone", "UTC")
+    done = import_download(source, assignment, course.folder("submitted"), course.attempts, zone)
+    _say(
+        f"Imported ({done.system}): {len(done.new)} new, {len(done.updated)} updated, "
+        f"{len(done.unchanged)} unchanged, {len(done.unplaced)} files not placed."
+    )
+    if not course.students(assignment) and done.unplaced:
+        raise Refusal(" ".join(f"{name}: {reason}" for name, reason in done.unplaced))
+    return done.unplaced
+
+
+def _grade(
+    course: "Course", assignment: str, sandbox: bool, workers: int | None
+) -> list["Standing"]:
+    from rich.console import Console
+    from rich.progress import track
+
+    from coursepack.grade import grade
+
+    console = Console(stderr=True)
+    bar = partial(track, description="Marking", console=console, disable=not console.is_terminal)
+    return grade(course, assignment, None, sandbox, workers, progress=bar)
+
+
+@contextmanager
+def _course(root: Path) -> Iterator["Course"]:
+    # jsonschema spends over a second building a parser for this optional package's formats,
+    # which the notebook schema does not use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    if (root / "helpers" / "checks").is_dir():
+        sys.path.insert(0, str(root.resolve()))
+    from coursepack.course import open_course
+
+    with _refusals():
+        yield open_course(root)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, OSError) as error:
+        _say(str(error), err=True)
+        raise typer.Exit(1) from None
+
+
+def _say(text: str, err: bool = False) -> None:
+    """File names come from students, and must not steer the terminal."""
+    typer.echo("".join(c if c.isprintable() else "?" for c in text).rstrip(), err=err)

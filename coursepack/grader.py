@@ -1,0 +1,71 @@
+"""Steps 2 to 5 for one notebook, and the warm processes that all notebooks share."""
+
+import hashlib
+import json
+import threading
+from pathlib import Path
+
+import helpers
+from coursepack import autograded
+from coursepack.autograded import Json
+from coursepack.cells import read_code
+from coursepack.collect import HELD, Problem, Upload
+from coursepack.course import Course
+from coursepack.errors import Refusal
+from coursepack.mark import load_exercises, mark
+from coursepack.master import Master
+from coursepack.rebuild import rebuild
+from coursepack.sandbox.launcher import Launcher
+
+
+class Grader:
+    """Marks notebooks of one assignment. Its processes start only when there is one to mark."""
+
+    def __init__(self, course: Course, masters: list[Master], sandbox: bool = True) -> None:
+        self.course, self.masters, self.sandbox = course, masters, sandbox
+        self.launcher: Launcher | None = None
+        self.exercises: dict[str, dict] = {}
+        self.lock = threading.Lock()
+        packages = [Path(helpers.__path__[0]), Path(__file__).parent]
+        sources = [path for package in packages for path in sorted(package.rglob("*"))]
+        code = _digest(*(p.read_bytes() for p in sources if p.is_file() and p.suffix != ".pyc"))
+        self.versions = {
+            m.name: _digest(code, json.dumps(m.cells, sort_keys=True)) for m in masters
+        }
+
+    def autograde(
+        self, master: Master, upload: Upload, before: Json | None = None
+    ) -> Json | Problem:
+        """The autograded notebook: `before` itself, if nothing that it depends on has changed."""
+        fingerprint = _digest(self.versions[master.name], repr(upload))
+        if before and before["metadata"]["coursepack"]["fingerprint"] == fingerprint:
+            return before
+        launcher = self._start()
+        try:
+            work = rebuild(upload, master)
+            verdicts, printed = mark(work, master, self.exercises[master.name], launcher)
+            return autograded.build(master, work, verdicts, printed, fingerprint)
+        except Refusal:
+            raise
+        except Exception as error:  # one notebook must not stop the class, nor pass for a 0
+            return Problem(HELD, f"{upload.name} could not be marked ({type(error).__name__}).")
+
+    def close(self) -> None:
+        if self.launcher:
+            self.launcher.close()
+
+    def _start(self) -> Launcher:
+        with self.lock:
+            if self.launcher is None:
+                setups = [next(iter(master.provided.values()), "") for master in self.masters]
+                statements = [text for source in setups for text in read_code(source).statements]
+                imports = "\n".join(s for s in statements if s.startswith(("import ", "from ")))
+                self.launcher = Launcher(imports, self.sandbox, self.course.root)
+            if not self.exercises:
+                self.exercises = {master.name: load_exercises(master) for master in self.masters}
+            self.launcher.wait()
+            return self.launcher
+
+
+def _digest(*parts: str | bytes) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()

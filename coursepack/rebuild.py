@@ -1,0 +1,199 @@
+"""Step 2: start from the master, and take from the student only what is their own."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from nbgrader.utils import is_solution
+from rapidfuzz import fuzz
+
+from coursepack.cells import read_code
+from coursepack.collect import Cell, Upload
+from coursepack.master import HEADING, Master, Question
+
+FENCE = re.compile(r"^```.*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    """The student's cells, by position in the master: in an answer's place, or added after a cell.
+
+    `repairs` says what had to be put right.
+    """
+
+    answers: dict[int, list[Cell]]
+    added: dict[int, list[Cell]]
+    repairs: list[str]
+
+
+def rebuild(upload: Upload, master: Master) -> Rebuilt:
+    given = master.released.cells
+    work = Rebuilt(defaultdict(list), defaultdict(list), [])
+    if upload.name != f"{master.name}.ipynb":
+        work.repairs.append(f"{upload.name} was recognised as {master.name}.ipynb.")
+    if not any(cell.grade_id for cell in upload.cells) and master.questions:
+        work.repairs.append("The cells had lost their metadata, and were recognised by content.")
+
+    place, order = 0, []
+    for cell, index in zip(upload.cells, _identify(upload.cells, master), strict=True):
+        if index is None:
+            work.added[place] += [cell] if cell.source.strip() or cell.attachments else []
+            continue
+        place = index
+        order.append(index)
+        if is_solution(given[index]):
+            work.answers[index].append(cell)
+        elif cell.source.strip() != given[index].source.strip():
+            work.added[index] += _additions(cell, given[index].source, given[index].cell_type)
+            if given[index].metadata.get("editable") is False:
+                work.repairs.append(f"The edited cell `{given[index].id}` was restored.")
+    for index, locked in enumerate(given):
+        if locked.metadata.get("editable") is False and index not in order:
+            work.repairs.append(f"The deleted cell `{locked.id}` was restored.")
+    if order != sorted(order):
+        work.repairs.append("Cells that had been moved were put back in order.")
+
+    for question in master.questions:
+        for index in question.answers:
+            _settle(work, master, question, index)
+    return work
+
+
+def _identify(cells: list[Cell], master: Master) -> list[int | None]:
+    """The position in the master of each cell that came from it."""
+    given = master.released.cells
+    by_id = {cell.id: i for i, cell in enumerate(given)}
+    by_grade_id = {
+        cell.metadata.get("nbgrader", {}).get("grade_id"): i for i, cell in enumerate(given)
+    }
+    by_number = {q.number: q.statement for q in master.questions}
+    by_source = defaultdict(list)
+    for i, original in enumerate(given):
+        by_source[original.source.strip()].append(i)
+    fixed = {i: cell for i, cell in enumerate(given) if not is_solution(cell)}
+
+    found: list[int | None] = []
+    place = 0
+    for cell in cells:
+        index = by_grade_id.get(cell.grade_id, by_id.get(cell.id))
+        if same := by_source.get(cell.source.strip()):
+            index = index if index in same else next((i for i in same if i >= place), same[-1])
+        elif index is None and (heading := HEADING.search(cell.source)):
+            index = by_number.get(heading[1])
+        elif index is None:  # perhaps an edited copy of a cell close by
+            near = (i for i in range(place, place + 4) if i in fixed and i not in found)
+            index = next((i for i in near if _resembles(cell, fixed[i].source, master)), None)
+        found.append(index)
+        place = place if index is None else index
+    return found
+
+
+def _resembles(cell: Cell, source: str, master: Master) -> bool:
+    """A mended copy of a given faulty function looks like it too, but is an answer."""
+    asked = {name for question in master.questions for name in question.names}
+    return fuzz.ratio(cell.source, source, score_cutoff=85) > 0 and not (
+        read_code(cell.source).binds & asked
+    )
+
+
+def _additions(cell: Cell, source: str, kind: str) -> list[Cell]:
+    """What the student put into a cell that is not theirs, such as an import in the set-up."""
+    if kind != "code":
+        lines = set(source.splitlines())
+        text = "\n".join(line for line in cell.source.splitlines() if line not in lines).strip()
+        return [replace(cell, source=text)] if text else []
+    original, edited = read_code(source), read_code(cell.source)
+    new = [text for text, names in edited.statements.items() if not names <= original.binds]
+    return [Cell("code", "\n".join(new))] if new and edited.parses else []
+
+
+def _settle(work: Rebuilt, master: Master, question: Question, index: int) -> None:
+    """Gather the cells that the student meant as the answer at `index`."""
+    stub = master.released.cells[index]
+    own = [cell for cell in work.answers[index] if not _untouched(cell, stub.source)]
+    repairs = []
+    if len(work.answers[index]) > 1:
+        repairs.append("had been copied or split")
+    nearby = range(index if question.statement is None else question.statement, question.index + 1)
+
+    if stub.cell_type != "code":
+        strays = [cell for i in nearby for cell in work.added.pop(i, [])]
+        if strays and not own:
+            repairs.append("was found in another cell")
+        parts = list({cell.source: cell for cell in own + strays}.values())
+        attachments = {name: data for cell in parts for name, data in cell.attachments.items()}
+        text = "\n\n".join(cell.source for cell in parts)
+        own = [Cell("markdown", text, attachments=attachments)] if parts else []
+    else:
+        names = set(question.names) & read_code(stub.source).binds
+        own = [cell if cell.kind == "code" or not _defines(cell, names) else _as_code(cell, repairs)
+               for cell in own]  # fmt: skip
+        before = [cell for i in nearby if i < index for cell in _take(work, i, names, repairs)]
+        after = [
+            cell for i in nearby if index <= i < question.index for cell in work.added.pop(i, [])
+        ]
+        own = _joined(before + own + after)
+        own = [_without_blanks(cell, own, stub.source) for cell in own]
+        if not any(cell.kind == "code" and _defines(cell, names, stub.source) for cell in own):
+            own = [_as_code(c, repairs) if _defines(c, names) else c for c in own]
+        if not any(_defines(cell, names, stub.source) for cell in own):
+            own += [cell for i in sorted(work.added) for cell in _take(work, i, names, repairs)]
+    work.answers[index] = own
+    work.repairs.extend(
+        f"The answer to {question.label} {what}." for what in dict.fromkeys(repairs)
+    )
+
+
+def _take(work: Rebuilt, index: int, names: set[str], repairs: list[str]) -> list[Cell]:
+    """Remove and return the cells added at `index` that define one of `names`."""
+    taken = [cell for cell in work.added[index] if _defines(cell, names)]
+    work.added[index] = [cell for cell in work.added[index] if cell not in taken]
+    repairs += ["was found in another cell"] * len(taken)
+    return [_as_code(cell, repairs) for cell in taken]
+
+
+def _untouched(cell: Cell, stub: str) -> bool:
+    if cell.source.strip() in (stub.strip(), ""):
+        return not cell.attachments
+    return cell.kind == "code" and read_code(cell.source).statements == read_code(stub).statements
+
+
+def _defines(cell: Cell, names: set[str], stub: str = "") -> bool:
+    code = read_code(cell.source if cell.kind == "code" else FENCE.sub("", cell.source))
+    blanks = read_code(stub).statements
+    return (code.parses or cell.kind == "code") and any(
+        bound & names for text, bound in code.statements.items() if text not in blanks
+    )
+
+
+def _as_code(cell: Cell, repairs: list[str]) -> Cell:
+    if cell.kind == "code":
+        return cell
+    repairs.append("had been turned into text")
+    return replace(cell, kind="code", source=FENCE.sub("", cell.source))
+
+
+def _joined(cells: list[Cell]) -> list[Cell]:
+    """Put the halves of a split cell together again."""
+    whole: list[Cell] = []
+    for cell in cells:
+        if whole and whole[-1].kind == cell.kind == "code":
+            both = f"{whole[-1].source}\n{cell.source}"
+            indented = re.match(r"(\s*#.*\n|\s*\n)*[ \t]+\S", cell.source)
+            unfinished = not read_code(whole[-1].source).parses
+            if indented or (unfinished and read_code(both).parses):
+                whole[-1] = replace(whole[-1], source=both)
+                continue
+        whole.append(cell)
+    return whole
+
+
+def _without_blanks(cell: Cell, cells: list[Cell], stub: str) -> Cell:
+    """Drop a leftover `name = ...` where another of the cells gives the name a value."""
+    lines = [
+        line
+        for line in cell.source.split("\n")
+        if not (blank := re.match(r"(\w+) = \.\.\.\s*(#|$)", line))
+        or not any(_defines(other, {blank[1]}, stub) for other in cells)
+    ]
+    return replace(cell, source="\n".join(lines))
