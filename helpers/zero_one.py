@@ -1,0 +1,134 @@
+"""Pictures for 03 The zero-one loss. Every cost in them comes from your own `cost`."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from helpers.data import FRUIT_AXES, FRUIT_NAMES
+from helpers.explorer import explore, slider
+from helpers.figures import INK, RED, arrow, figure, hyperplane, plane, samples, show
+
+CENTRE = np.array([7.0, 8.2])  # near the middle of the fruit, in cm
+
+
+def line_at(angle: float, shift: float) -> tuple[np.ndarray, float]:
+    """The line whose normal points at `angle` degrees, `shift` cm from the centre along it."""
+    w = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+    return w, float(-w @ CENTRE - shift)
+
+
+def show_rules(X: np.ndarray, y: np.ndarray, by_width: np.ndarray, by_height: np.ndarray) -> None:
+    """Two rules of thumb, given as their predictions."""
+    fig, axes = figure(2, size=(8, 4.9))
+    rules = [
+        ("Orange if at least 7 cm wide", (1, 0), -7, by_width),
+        ("Orange if at most 8.1 cm tall", (0, -1), 8.1, by_height),
+    ]
+    for ax, (title, w, b, guesses) in zip(axes, rules, strict=True):
+        _fruit(ax, X, y)
+        hyperplane(ax, w, b)
+        wrong = X[guesses != y]
+        _ring(ax, wrong)
+        ax.set_title(f"{title}: {len(wrong)} wrong")
+    _legend(axes[0])
+    show(fig, "A vertical line gets eight of the fruit wrong, and a horizontal line four.")
+
+
+def explore_fit(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
+    """Turn and slide a line by hand."""
+    fig, ax = figure(size=(5, 4.8))
+    _fruit(ax, X, y)
+    _ring(ax, X[:0])
+    _legend(ax)
+
+    def draw(angle: float, shift: float) -> str:
+        w, b = line_at(angle, shift)
+        wrong = _mistakes(cost, X, y, w, b)
+        hyperplane(ax, w, b)
+        foot = CENTRE + shift * w + 1.3 * np.array([-w[1], w[0]])
+        arrow(ax, foot, foot + 0.7 * w, r"$\mathbf{w}$")
+        _ring(ax, X[wrong])
+        w1, w2 = w.round(2) + 0
+        return (
+            f"w = ({w1:.2f}, {w2:.2f}), b = {b:.2f}. "
+            f"{wrong.sum()} of {len(y)} wrong: the cost is {wrong.mean():.3f}."
+        )
+
+    explore(
+        fig,
+        draw,
+        "A line that the sliders turn and slide across the fruit. Its mistakes are ringed.",
+        angle=slider("angle of w (°)", -180, 180, 20, step=2),
+        shift=slider("shift (cm)", -1.5, 1.5, 0.2, step=0.02),
+    )
+
+
+def show_terraces(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
+    """The cost of every line, from far off and close up."""
+    fig, (far, near) = figure(2, size=(9.4, 3.8))
+    views = [(far, (-180, 180), (-1.5, 1.5)), (near, (-4, 12), (0.3, 0.6))]
+    for ax, angle_range, shift_range in views:
+        angles, shifts = np.linspace(*angle_range, 80), np.linspace(*shift_range, 60)
+        costs = np.array([[cost(X, y, *line_at(a, s)) for a in angles] for s in shifts], float)
+        mesh = ax.pcolormesh(angles, shifts, costs, cmap="cividis")
+        fig.colorbar(mesh, label="cost")
+        ax.set(xlabel="angle of w (°)", ylabel="shift (cm)")
+    far.plot([-4, 12, 12, -4, -4], [0.3, 0.3, 0.6, 0.6, 0.3], "-", color="white", lw=1.2)
+    far.set(title="The cost of each line", xticks=range(-180, 181, 90))
+    near.set_title("Inside the white box")
+    show(fig, "The cost over angle and shift looks like a valley. Close up it is flat terraces.")
+
+
+def show_thresholds(cost: Callable, widths: np.ndarray, y: np.ndarray, best: float) -> None:
+    """The fruit along one feature, above the cost of each threshold."""
+    fig, (top, bottom) = figure(1, 2, size=(6.4, 4), sharex=True, height_ratios=[1, 3])
+    samples(top, np.c_[widths, y], y)
+    top.set(ylim=(-2.2, 2.2), yticks=[-1, 1], yticklabels=FRUIT_NAMES)
+    thresholds = np.linspace(5.3, 8.9, 721)
+    costs = [cost(widths[:, None], y, np.ones(1), -t) for t in thresholds]
+    bottom.plot(thresholds, costs)
+    top.axvline(best, color=RED, ls="--")
+    bottom.axvline(best, color=RED, ls="--", label="your threshold")
+    bottom.set(xlabel="width, and threshold $t$ (cm)", ylabel="cost", ylim=(0, 0.6))
+    bottom.legend(loc="lower right")
+    show(fig, "The cost steps down at each lemon and up at each orange, making several dips.")
+
+
+def show_searches(
+    cost: Callable, X: np.ndarray, y: np.ndarray, found: Sequence[tuple[int, ArrayLike, float]]
+) -> None:
+    """A panel for each search in `found`: its number of directions, and its w and b."""
+    fig, axes = figure(len(found), size=(10, 4.7), sharey=True)
+    for ax, (directions, w, b) in zip(axes, found, strict=True):
+        plane(ax, (4.4, 10.2), (5.8, 12.3), FRUIT_AXES)
+        samples(ax, X, y, FRUIT_NAMES, s=18)
+        # A search may put its line through a fruit, which rounding must not push to the -1 side.
+        wrong = _mistakes(cost, X, y, np.asarray(w, dtype=float), b + 1e-12)
+        hyperplane(ax, w, b)
+        _ring(ax, X[wrong], size=80)
+        ax.set_title(f"{directions} directions: {wrong.sum()} wrong")
+        ax.label_outer()
+    _legend(axes[0])
+    show(fig, "The best lines from three ever finer searches. Each leaves some fruit wrong.")
+
+
+def _fruit(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
+    plane(ax, (4.8, 9.4), (6.1, 10.9), FRUIT_AXES)
+    samples(ax, X, y, FRUIT_NAMES)
+
+
+def _mistakes(cost: Callable, X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
+    """The cost of a data set with one fruit in it is that fruit's loss."""
+    return np.ravel([cost(X[i : i + 1], y[i : i + 1], w, b) for i in range(len(y))]) > 0
+
+
+def _ring(ax: Axes, points: np.ndarray, size: float = 150) -> None:
+    x1, x2 = points.T
+    ax.scatter(x1, x2, s=size, facecolors="none", edgecolors=INK, lw=1, label="mistake")
+
+
+def _legend(ax: Axes) -> None:
+    entries = ax.get_legend_handles_labels()
+    ax.figure.legend(*entries, loc="outside lower center", ncols=3, frameon=False)
