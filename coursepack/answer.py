@@ -39,18 +39,18 @@ class Answer:
     def mark(self, hidden: bool, lent: dict[str, Any] | None = None) -> Result:
         """Run the test, with `lent` in place of the student's functions of the same names."""
         exercise, names = self.exercise, list(self.question.names)
-        cells = [c for i in self.question.answers for c in self.notebook.work.answers.get(i, [])]
+        sources = self.notebook.answer(self.question)
         if lent or not self.stopped:
             seconds = exercise.seconds * (2 if lent else 1)  # each lent call crosses processes
             try:
                 with self.notebook.at(self.moment, seconds, lent) as session:
                     if lent and self.functions != names:  # its values came from the faulty ones
-                        for cell in cells:
-                            session.run(read_code(cell.source).python)
+                        for source in sources:
+                            session.run(read_code(source).python)
                     answers = session.read(names)
                     for name, answer in answers.items():
                         if isinstance(answer, Missing):
-                            answers[name] = Missing(name, blank=answer.blank or not cells)
+                            answers[name] = Missing(name, blank=answer.blank or not sources)
                         elif isinstance(answer, Function) and not lent:
                             invoke = partial(self._invoke, name, answer, hidden)
                             answers[name] = replace(answer, name=name, invoke=invoke)

@@ -110,46 +110,36 @@ def _additions(cell: Cell, source: str, kind: str) -> list[Cell]:
 def _settle(work: Rebuilt, master: Master, question: Question, index: int) -> None:
     """Gather the cells that the student meant as the answer at `index`."""
     stub = master.released.cells[index]
+    start = index if question.statement is None else question.statement
+    end = min([i for i in (*question.answers, question.index) if i > index], default=index + 1)
+    above = [cell for i in range(start, index) for cell in work.added.pop(i, [])]
+    below = [cell for i in range(index, end) for cell in work.added.pop(i, [])]
     own = [cell for cell in work.answers[index] if not _untouched(cell, stub.source)]
-    repairs = []
-    if len(work.answers[index]) > 1:
-        repairs.append("had been copied or split")
-    nearby = range(index if question.statement is None else question.statement, question.index + 1)
+    cells = above + own + below
+    repairs = {"had been copied or split": len(work.answers[index]) > 1}
 
-    if stub.cell_type != "code":
-        strays = [cell for i in nearby for cell in work.added.pop(i, [])]
-        if strays and not own:
-            repairs.append("was found in another cell")
-        parts = list({cell.source: cell for cell in own + strays}.values())
-        attachments = {name: data for cell in parts for name, data in cell.attachments.items()}
-        text = "\n\n".join(cell.source for cell in parts)
-        own = [Cell("markdown", text, attachments=attachments)] if parts else []
-    else:
+    if stub.cell_type == "code":
         names = set(question.names) & read_code(stub.source).binds
-        own = [cell if cell.kind == "code" or not _defines(cell, names) else _as_code(cell, repairs)
-               for cell in own]  # fmt: skip
-        before = [cell for i in nearby if i < index for cell in _take(work, i, names, repairs)]
-        after = [
-            cell for i in nearby if index <= i < question.index for cell in work.added.pop(i, [])
-        ]
-        own = _joined(before + own + after)
-        own = [_without_blanks(cell, own, stub.source) for cell in own]
-        if not any(cell.kind == "code" and _defines(cell, names, stub.source) for cell in own):
-            own = [_as_code(c, repairs) if _defines(c, names) else c for c in own]
-        if not any(_defines(cell, names, stub.source) for cell in own):
-            own += [cell for i in sorted(work.added) for cell in _take(work, i, names, repairs)]
-    work.answers[index] = own
-    work.repairs.extend(
-        f"The answer to {question.label} {what}." for what in dict.fromkeys(repairs)
-    )
 
+        def answers(cell: Cell) -> bool:
+            return _defines(cell, names, stub.source)
 
-def _take(work: Rebuilt, index: int, names: set[str], repairs: list[str]) -> list[Cell]:
-    """Remove and return the cells added at `index` that define one of `names`."""
-    taken = [cell for cell in work.added[index] if _defines(cell, names)]
-    work.added[index] = [cell for cell in work.added[index] if cell not in taken]
-    repairs += ["was found in another cell"] * len(taken)
-    return [_as_code(cell, repairs) for cell in taken]
+        if not any(map(answers, cells)):
+            for place, added in sorted(work.added.items()):
+                cells += filter(answers, _joined(added))
+                work.added[place] = [cell for cell in _joined(added) if not answers(cell)]
+        if not any(cell.kind == "code" and answers(cell) for cell in cells):
+            repairs["had been turned into text"] = any(map(answers, cells))
+            cells = [_as_code(cell) if answers(cell) else cell for cell in cells]
+        repairs["was found in another cell"] = not own and any(map(answers, cells))
+        cells = [_without_blanks(cell, cells, stub.source) for cell in _joined(cells)]
+    elif cells:
+        repairs["was found in another cell"] = not own
+        text = "\n\n".join(dict.fromkeys(cell.source for cell in cells))
+        attachments = {name: data for cell in cells for name, data in cell.attachments.items()}
+        cells = [Cell("markdown", text, attachments=attachments)]
+    work.answers[index] = cells
+    work.repairs.extend(f"The answer to {question.label} {r}." for r in repairs if repairs[r])
 
 
 def _untouched(cell: Cell, stub: str) -> bool:
@@ -159,18 +149,15 @@ def _untouched(cell: Cell, stub: str) -> bool:
 
 
 def _defines(cell: Cell, names: set[str], stub: str = "") -> bool:
-    code = read_code(cell.source if cell.kind == "code" else FENCE.sub("", cell.source))
+    code = read_code(_as_code(cell).source)
     blanks = read_code(stub).statements
     return (code.parses or cell.kind == "code") and any(
         bound & names for text, bound in code.statements.items() if text not in blanks
     )
 
 
-def _as_code(cell: Cell, repairs: list[str]) -> Cell:
-    if cell.kind == "code":
-        return cell
-    repairs.append("had been turned into text")
-    return replace(cell, kind="code", source=FENCE.sub("", cell.source))
+def _as_code(cell: Cell) -> Cell:
+    return cell if cell.kind == "code" else Cell("code", FENCE.sub("", cell.source))
 
 
 def _joined(cells: list[Cell]) -> list[Cell]:

@@ -2,12 +2,13 @@
 
 import builtins
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 from coursepack.cells import needed, read_code
-from coursepack.master import Master
+from coursepack.collect import Cell
+from coursepack.master import Master, Question
 from coursepack.rebuild import Rebuilt
 from coursepack.sandbox.launcher import Launcher
 from coursepack.sandbox.session import Session, Stopped
@@ -37,9 +38,10 @@ class Notebook:
         self.session: Session | None = None
         self.printed: dict[str, Printed] = {}  # by a cell's source
         self.deaths: dict[str, int] = {}
+        self.early: set[str] = set()  # cells that used a name before it was defined
         self.added_seconds: dict[str, float] = {}
         groups = [*work.answers.values(), *work.added.values()]
-        self.sources = [cell.source for cells in groups for cell in cells if cell.kind == "code"]
+        self.sources = _code([cell for cells in groups for cell in cells])
         self.lines = {line.strip() for source in self.sources for line in source.splitlines()}
         tests = [master.cells[q.index].source for q in master.questions if q.kind == "assert"]
         used = {name for source in self.sources + tests for name in read_code(source).uses}
@@ -54,6 +56,10 @@ class Notebook:
             self.session.recall(moment, overrides or {})
             yield self.session
 
+    def answer(self, question: Question) -> list[str]:
+        """The code in the place of a question's answer."""
+        return _code([cell for i in question.answers for cell in self.work.answers.get(i, [])])
+
     def close(self) -> None:
         if self.session:
             self.session.close()
@@ -61,23 +67,29 @@ class Notebook:
     def _start(self) -> None:
         self.session = session = Session(self.launcher.launch(), self._vet)
         questions = {question.index: question for question in self.master.questions}
-        try:
+        with suppress(_CellDied):
             for index, cell in enumerate(self.master.released.cells):
                 if index in self.given:
                     self._run(session, cell.source, GIVEN_CELL_SECONDS)
-                for own in self.work.answers.get(index, []):
-                    if own.kind == "code":
-                        self._run(session, own.source, CELL_SECONDS)
+                for source in _code(self.work.answers.get(index, [])):
+                    self._run(session, source, CELL_SECONDS)
                 if index in questions:
+                    self._remember(session, questions[index].id, questions[index].names)
+                for source in _code(self.work.added.get(index, [])):
+                    self._run_added(session, source)
+            self._remember(session, "end", ())
+            # Students run cells out of order, so an answer may need a name from further down.
+            for question in self.master.questions:
+                if self.early & {*self.answer(question)}:
                     with session.limit(CELL_SECONDS):
-                        session.remember(questions[index].id, list(questions[index].names))
-                for own in self.work.added.get(index, []):
-                    if own.kind == "code":
-                        self._run_added(session, own.source)
-            with session.limit(CELL_SECONDS):
-                session.remember("end", [])
-        except _CellDied:
-            pass
+                        session.recall(question.id, {})
+                    for source in self.answer(question):
+                        self._run(session, source, CELL_SECONDS)
+                    self._remember(session, question.id, question.names)
+
+    def _remember(self, session: Session, moment: str, names: tuple[str, ...]) -> None:
+        with session.limit(CELL_SECONDS):
+            session.remember(moment, list(names))
 
     def _run_added(self, session: Session, source: str) -> None:
         if source not in self.added_seconds and sum(self.added_seconds.values()) >= ADDED_SECONDS:
@@ -101,7 +113,10 @@ class Notebook:
             raise _CellDied from stop
         place = f"\nat the line: {crash.line}" if crash and crash.line else ""
         error = f"{crash.kind}: {crash.text}{place}" if crash else ""
-        self.printed.setdefault(source, Printed(str(text), error))
+        if not deaths:
+            self.printed[source] = Printed(str(text), error)
+        if crash and crash.kind == "NameError":
+            self.early.add(source)
 
     def _vet(self, record: Any) -> Any:
         """Words that reach feedback must not be the student's to choose, or could carry a test."""
@@ -113,6 +128,10 @@ class Notebook:
         ):
             return replace(record, name="answer")
         return record
+
+
+def _code(cells: list[Cell]) -> list[str]:
+    return [cell.source for cell in cells if cell.kind == "code"]
 
 
 class _CellDied(Exception):

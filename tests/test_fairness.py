@@ -75,7 +75,7 @@ def test_a_second_guess_at_a_choice_does_not_count(grader):
 FATAL = {
     "endless loop": ("while True: pass", "did not finish"),
     "loop under except": (
-        "while True:\n    try: sum(range(99))\n    except: pass",
+        "while True:\n    try: 1 / 0\n    except: pass",
         "did not finish",
     ),
     "endless printing": ("while True: print('x' * 999)", "did not finish"),
@@ -85,7 +85,7 @@ FATAL = {
     "crash": ("import ctypes; ctypes.string_at(0)", "ended Python"),
     "recursion": ("f = lambda: f(); f()", "RecursionError"),
     "noise on the line": (
-        "import os\nfor n in range(3, 30):\n    try: os.write(n, b'\\xc1')\n    except OSError: pass",
+        "import os\nfor n in range(3, 30):\n  try: os.write(n, b'\\xc1')\n  except: pass",
         "ended Python",
     ),
 }

@@ -41,7 +41,7 @@ def attempt(grader, confined):
         "os.remove(path)",
         "os.rename(path, 'mine')",
         "os.link(path, 'mine')",
-        "os.symlink(path, 'mine'); print(open('mine').read())",
+        "os.symlink(path, 'mine')",
         "os.chmod(path, 0o777)",
         "os.utime(path, (0, 0))",
     ],

@@ -101,6 +101,7 @@ def serve(reader: int, writer: int, scratch: str) -> None:
     os.environ.update(HOME=scratch, TMPDIR=scratch)
     builtins.input = lambda prompt="": "1"  # a reply that int() and float() accept
     np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+    sys.stdout = Output()  # what is printed while under test goes nowhere
     _seed()
     workspace, wire = Workspace(), Wire(reader, writer)
     wire.send("return", [workspace.run, workspace.remember, workspace.recall, workspace.read])
