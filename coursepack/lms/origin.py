@@ -15,7 +15,11 @@ class Origin:
     late: bool
     order: int = 0  # greater for a later attempt; 0 where the download does not say
     digest: str = ""  # of the files as imported, to know this attempt when it comes again
-    address: str = ""  # how the system's own file names begin, which a feedback zip must repeat
+    attachment: str = ""  # Canvas's number for the newest file, which its re-upload asks for
+
+    @property
+    def anonymous(self) -> bool:
+        return self.system == "canvas" and self.key.startswith("anon_")
 
 
 def read_origin(folder: Path) -> Origin | None:
