@@ -1,0 +1,146 @@
+"""Marks into the instructor's own grade sheet, and feedback into the zip that goes with it."""
+
+import re
+import zipfile
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from coursepack import files
+from coursepack.errors import Refusal
+from coursepack.lms.columns import NUMBER, Column, Student, Table, choose, recognise
+from coursepack.lms.origin import Origin
+from coursepack.lms.sheet import fill, read_sheet
+
+EXCUSED = re.compile("ex|[ie]sen|dispens|befreit|vrijgest|fritat|undantag|免除|豁免|면제", re.I)
+
+
+@dataclass(frozen=True)
+class Mark:
+    student: str
+    origin: Origin | None
+    fraction: float | None  # of full marks, after manual marks and penalties; None writes nothing
+    status: str
+    pages: list[Path]  # feedback HTML files
+
+
+@dataclass(frozen=True)
+class Exported:
+    """Each student given is in exactly one of `written`, `left` and `only_in_marks`."""
+
+    column: str
+    maximum: float
+    written: list[str]
+    left: list[tuple[str, str]]  # (student, why no mark was written)
+    only_in_sheet: list[str]
+    only_in_marks: list[str]
+    feedback_zip: Path | None
+
+
+def export(
+    sheet: Path, out: Path, assignment: str, marks: list[Mark], column: str | None = None
+) -> Exported:
+    """Write to `out` a copy of `sheet` in which only the marks differ."""
+    original = read_sheet(sheet)
+    if out.is_dir() or (out.exists() and out.samefile(sheet)):
+        raise Refusal(f"{out} is a folder or the downloaded sheet. Give --out a new file's name.")
+    table = recognise(original, sheet.name)
+    target = choose(table, assignment, column)
+    matches = _match(marks, table)
+    claims = Counter(at for rows in matches for at in rows)
+    point, waiting = _decimal_sign(table, target), _placeholder(table, target)
+
+    written, values, left, only_in_marks = [], [], [], []
+    for mark, rows in zip(marks, matches, strict=True):
+        if not rows and mark.origin and mark.origin.anonymous:
+            left.append((mark.student, "anonymous: import a download that shows the names"))
+        elif not rows:
+            only_in_marks.append(mark.student)
+        elif len(rows) > 1:
+            left.append((mark.student, "matches more than one row of the sheet"))
+        elif claims[rows[0]] > 1:
+            left.append((mark.student, "another submission matches the same row of the sheet"))
+        elif not _is_open(cell := table.students[rows[0]].row[target.index], waiting):
+            left.append((mark.student, f'the sheet says "{cell}", which is kept'))
+        elif mark.fraction is None:
+            left.append((mark.student, mark.status))
+        elif table.system == "moodle" and round(mark.fraction, 9) > 1:
+            left.append((mark.student, "above the maximum, which Moodle would ignore"))
+        else:
+            points = f"{max(0.0, mark.fraction) * target.maximum:.2f}".replace(".", point)
+            values.append((table.students[rows[0]].row, points))
+            written.append((mark, table.students[rows[0]]))
+    files.write(out, fill(original, table.separator, target.index, values))
+    return Exported(
+        target.header,
+        target.maximum,
+        [mark.student for mark, _ in written],
+        left,
+        [student.label for at, student in enumerate(table.students) if at not in claims],
+        only_in_marks,
+        _feedback_zip(out.with_name(f"{out.stem}-feedback.zip"), table.system, written),
+    )
+
+
+def _match(marks: list[Mark], table: Table) -> list[list[int]]:
+    """For each mark, the students of the sheet that it could belong to."""
+    by_key, by_login = defaultdict(set), defaultdict(set)
+    for at, student in enumerate(table.students):
+        by_key[student.key.casefold()].add(at)
+        for login in student.logins:
+            by_login[login.casefold()].add(at)
+            by_login[login.casefold().partition("@")[0]].add(at)
+
+    def rows(mark: Mark) -> set[int]:
+        if mark.origin is None:
+            return by_login[mark.student.casefold()]
+        if mark.origin.system == table.system:
+            return by_key[mark.origin.key.casefold()]
+        # Another system's numbers mean nothing here.
+        return by_login[mark.origin.key.casefold()] if mark.origin.system == "folder" else set()
+
+    return [sorted(rows(mark)) for mark in marks]
+
+
+def _decimal_sign(table: Table, target: Column) -> str:
+    # Excel turns a maximum of 100,00 into 100, so the other cells may have to tell.
+    first = table.columns[0].index
+    cells = (cell for student in table.students for cell in student.row.cells[first:])
+    signs = (match["point"] for cell in cells if (match := NUMBER.fullmatch(cell)))
+    return target.point or next(filter(None, signs), ".")
+
+
+def _placeholder(table: Table, target: Column) -> str:
+    """Blackboard's "Needs Grading" in the sheet's language: the wording that most rows share."""
+    cells = [student.row[target.index] for student in table.students]
+    words = Counter(cell for cell in cells if not _is_open(cell, "") and not EXCUSED.match(cell))
+    shared = [word for word, count in words.most_common(1) if count > 1]
+    return shared[0] if shared and table.system == "blackboard" else ""
+
+
+def _is_open(cell: str, placeholder: str) -> bool:
+    """Whether a mark may replace this. Other words, such as EX, are somebody's decision."""
+    unmarked = cell in ("", "-", placeholder) or re.match("needs (grad|mark)ing", cell, re.I)
+    return bool(unmarked or NUMBER.fullmatch(cell))
+
+
+def _feedback_zip(path: Path, system: str, written: list[tuple[Mark, Student]]) -> Path | None:
+    pages: dict[str, Path] = {}
+    for mark, student in written:
+        # Both systems split a file name at its underscores and look for the numbers.
+        name = "for-" + mark.student.replace("_", "-")
+        if system == "moodle":
+            prefix = f"{name}_{student.key}_assignsubmission_file"
+        elif system == "canvas" and mark.origin and mark.origin.attachment:
+            prefix = f"{name}_{student.key}_{mark.origin.attachment}"
+        else:
+            continue
+        pages |= {f"{prefix}_{page.name}": page for page in mark.pages}
+    if not pages:
+        path.unlink(missing_ok=True)  # an earlier export's zip would not go with this sheet
+        return None
+    draft = path.with_name(f".{path.name}.part")
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for name, page in pages.items():
+            archive.write(page, name)
+    return draft.replace(path)
