@@ -93,7 +93,7 @@ def test_only_the_marks_change(run, system, form):
         (
             "canvas",
             "LASTNAME;FIRSTNAME;ID;SIS LOGIN ID;SECTION;Übung (7)\n"
-            "POINTS POSSIBLE;;;;;1.000,00\nStudent;000;5000;sim_000;A;{}\n",
+            "POINTS POSSIBLE;;;;;1.000,00\nStudent;000;5000.0;sim_000;A;{}\n",
             "500,00",
         ),
         (
@@ -115,6 +115,7 @@ def test_other_languages_and_shapes(run, system, text, value):
     [
         ("canvas", "3.00", "EX"),
         ("canvas", "", "N/A"),
+        ("moodle", "", "absent"),
         ("blackboard", "Needs Grading", "Exempt"),
         ("blackboard", "Necesita calificación", "Exento"),
     ],

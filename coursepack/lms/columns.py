@@ -9,6 +9,7 @@ from coursepack.lms.sheet import Row, Sheet, split
 NUMBER = re.compile(r"-?\d+(?:[.,\s']\d{3})*?(?:(?P<point>[.,])\d+)?")
 CANVAS = re.compile(r"(?P<title>.+?)\s*\((?P<id>\d+)\)", re.DOTALL)
 BLACKBOARD = re.compile(r"(?P<title>.*?)\s*\[(?P<points>[^\[\]]*)\]\s*\|\s*(?P<id>\d+)", re.DOTALL)
+USER = re.compile(r"(\d+)(?:\.0)?")  # pandas adds the .0, and Canvas accepts it
 PARTICIPANT = re.compile(r"\D+(\d+)")
 
 
@@ -51,7 +52,8 @@ def recognise(sheet: Sheet, name: str) -> Table:
     if not readings:
         raise Refusal(
             f"{name} has no students with a column that takes points. It should be Canvas's "
-            "gradebook export, Moodle's grading worksheet or Blackboard's Grade Centre download."
+            "gradebook export, Moodle's grading worksheet or Blackboard's Grade Centre download, "
+            "with its columns in their own order and its maximum marks unchanged."
         )
     return max(readings, key=lambda reading: reading[0])[1]
 
@@ -97,20 +99,20 @@ def _canvas(header: Row, rows: list[Row]) -> Parts:
     """Names, the user's number, logins, the section, and "Title (id)" above a row of maxima."""
     titles = {i: m["title"] for i, c in enumerate(header.cells) if (m := CANVAS.fullmatch(c))}
     first = min(titles, default=0)
-    numeric = [i for i in range(1, first) if any(row[i].isdecimal() for row in rows)]
+    numeric = [i for i in range(1, first) if any(USER.fullmatch(row[i]) for row in rows)]
     if not numeric:
         return None
     key = next((i for i in numeric if header[i].upper() == "ID"), numeric[0])
-    above = rows[: next(at for at, row in enumerate(rows) if row[key].isdecimal())]
+    above = rows[: next(at for at, row in enumerate(rows) if USER.fullmatch(row[key]))]
     maxima = next((row for row in above if any(NUMBER.fullmatch(row[i]) for i in titles)), None)
     if maxima is None:
         return None
     columns = [_column(i, header[i], title, maxima[i]) for i, title in titles.items()]
     logins = slice(key, max(key + 1, min(key + 3, first - 1)))
     return columns, [
-        Student(row, row[key], f"{' '.join(row.cells[:key])} ({row[key]})", row.cells[logins])
+        Student(row, user[1], f"{' '.join(row.cells[:key])} ({user[1]})", row.cells[logins])
         for row in rows
-        if row[key].isdecimal()
+        if (user := USER.fullmatch(row[key]))
     ]
 
 
@@ -139,7 +141,7 @@ def _moodle(header: Row, rows: list[Row]) -> Parts:
     # From the right, since a department's number may look the same.
     for index in reversed(range(2, len(header.cells) - 1)):
         maxima = {row[index + 1] for row, _ in people}
-        grades = all(NUMBER.fullmatch(row[index] or "0") for row, _ in people)
+        grades = any(NUMBER.fullmatch(row[index] or "0") for row, _ in people)
         column = _column(index, header[index], header[index], min(maxima), grouped=False)
         if grades and len(maxima) == 1 and column.maximum and column.header:
             return [column], [
