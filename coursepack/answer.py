@@ -36,6 +36,12 @@ class Answer:
         model = "\n".join(self.notebook.master.cells[i].source for i in self.question.answers)
         return [name for name in self.question.names if f"def {name}(" in model]
 
+    @property
+    def error(self) -> str:
+        """What went wrong when the answer's cells ran."""
+        printed = map(self.notebook.printed.get, self.notebook.answer(self.question))
+        return " ".join(each.error for each in printed if each)
+
     def mark(self, hidden: bool, lent: dict[str, Any] | None = None) -> Result:
         """Run the test, with `lent` in place of the student's functions of the same names."""
         exercise, names = self.exercise, list(self.question.names)
@@ -50,7 +56,7 @@ class Answer:
                     answers = session.read(names)
                     for name, answer in answers.items():
                         if isinstance(answer, Missing):
-                            answers[name] = Missing(name, blank=answer.blank or not sources)
+                            answers[name] = Missing(name, answer.blank or not sources, self.error)
                         elif isinstance(answer, Function) and not lent:
                             invoke = partial(self._invoke, name, answer, hidden)
                             answers[name] = replace(answer, name=name, invoke=invoke)

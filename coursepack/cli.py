@@ -96,7 +96,9 @@ def grade(
             _say(f"Not imported: {name}: {reason}")
         _say(f"Marks:         {course.root / 'reports' / assignment / 'grades.csv'}")
         _say(f"Class report:  {course.root / 'reports' / assignment / 'class.html'}")
-        for page in [page for each in standings if each.scores for page in each.pages][:1]:
+        for page in [page for each in standings for page in each.pages if _has_marks(each, page)][
+            :1
+        ]:
             _say(f"Some feedback: {page}")
 
 
@@ -132,6 +134,10 @@ def export(
             _say(f"Handed in, but not in the sheet: {student}")
         if done.feedback_zip:
             _say(f"Feedback to upload: {done.feedback_zip}")
+
+
+def _has_marks(standing: "Standing", page: Path) -> bool:
+    return any(notebook == page.stem for notebook, _ in standing.scores)
 
 
 def _import(course: "Course", assignment: str, source: Path) -> list[tuple[str, str]]:

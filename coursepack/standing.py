@@ -84,4 +84,4 @@ def standing(
 def _named(verdict: Json) -> set[str]:
     lost = [criterion["mistake"] for criterion in verdict["criteria"] if criterion["mistake"]]
     messages = [verdict["examples"]["mistake"], *lost] if lost else []
-    return {re.sub(" at the line .*", ".", message) for message in messages} - {"", NOT_RIGHT}
+    return {re.sub(" at the line `.*?`", "", message) for message in messages} - {"", NOT_RIGHT}

@@ -2,13 +2,16 @@
 
 import json
 import random
+import re
 import shutil
 import tempfile
 import tomllib
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from nbgrader.api import Gradebook
 
 from coursepack.cells import read_code
 from coursepack.collect import Upload, collect
@@ -18,6 +21,7 @@ from coursepack.sandbox.launcher import Launcher
 
 ROOT = Path(__file__).parent.parent
 ASSIGNMENTS = sorted(path.name for path in (ROOT / "solutions").glob("[!.]*/"))
+MARKERS = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 NOTEBOOKS = sorted(path.stem for path in ROOT.glob("solutions/*/*.ipynb"))
 
 
@@ -58,7 +62,9 @@ def bank(notebook):
     listed = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
     return {
         name: [
-            Answer(master(notebook).cells[question.answers[0]].source, question.points),
+            Answer(
+                MARKERS.sub("", master(notebook).cells[question.answers[0]].source), question.points
+            ),
             *(Answer(**{"marks": question.points} | entry) for entry in listed.get(name, [])),
         ]
         for name, question in checks(notebook).items()
@@ -195,3 +201,45 @@ def scores(record):
 
 def messages(entry):
     return " | ".join([entry["examples"]["mistake"], *(c["mistake"] for c in entry["criteria"])])
+
+
+@contextmanager
+def edit_master(course):
+    """The cells of the course's quizzes by id, to change, add to or delete from."""
+    path = course / "solutions" / "quizzes" / "quizzes.ipynb"
+    notebook = json.loads(path.read_bytes())
+    cells = {cell["id"]: cell | {"source": "".join(cell["source"])} for cell in notebook["cells"]}
+    yield cells
+    path.write_text(json.dumps(notebook | {"cells": list(cells.values())}))
+
+
+def mark_by_hand(course, student, question, score, comment=None):
+    """As Formgrader does it."""
+    with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
+        grade = book.find_grade(question, "quizzes", "quizzes", student)
+        grade.manual_score, grade.needs_manual_grade = score, False
+        if comment:
+            book.find_comment(question, "quizzes", "quizzes", student).manual_comment = comment
+        book.db.commit()
+
+
+def gradebook_scores(course, assignment):
+    """Each student's automatic scores, by notebook and question id, as nbgrader reads them."""
+    with Gradebook(f"sqlite:///{course}/gradebook.db") as book:
+        return {
+            submission.student_id: {
+                (notebook.name, grade.name): grade.auto_score
+                for notebook in submission.notebooks
+                for grade in notebook.grades
+                if grade.cell_type == "code"
+            }
+            for submission in book.assignment_submissions(assignment)
+        }
+
+
+def unconfigure(course):
+    """Leave nbgrader knowing nothing but the two folders' names."""
+    (course / "nbgrader_config.py").write_text(
+        'c.CourseDirectory.source_directory = "solutions"\n'
+        'c.CourseDirectory.release_directory = "notebooks"\n'
+    )

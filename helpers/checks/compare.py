@@ -8,7 +8,10 @@ import numpy as np
 from helpers.checks.data import Missing, Mistake, brief, trail
 
 NOT_RIGHT = "The value is not right."
-NOT_FINITE = "The result holds `nan` or `inf`. Look for an overflow, a division by 0 or log(0)."
+NOT_FINITE = (
+    "The result holds `nan` or `inf`. Look for an overflow, a division by 0, or a function given "
+    "a value outside its range, as in log(0)."
+)
 
 
 def equal(
@@ -55,7 +58,7 @@ def unchanged() -> None:
     """Require that the calls in this block left their input arrays as they were."""
     if any(call.reply.changed_inputs for call in trail.get().calls):
         raise Mistake(
-            "Your function changes an array that it was given. `-=`, `/=` and `a[...] =` write "
+            "Your function changes an array that it was given. `+=`, `a[...] =` and their like write "
             "into the caller's array, so make a new one."
         )
 
@@ -110,4 +113,9 @@ def _malformed(got: Any, want: Any) -> str:
         return "The result has the wrong shape. Compare its `.shape` with the statement."
     if not np.isfinite(theirs).all() and np.isfinite(want).all():
         return NOT_FINITE
+    if (
+        any(np.array_equal(theirs, np.round(want, places)) for places in (1, 2, 3, 4))
+        and theirs.any()
+    ):
+        return "This is right but for its rounding. Keep more decimal places."
     return ""

@@ -4,12 +4,15 @@ A check never touches a student's own objects. So it gives the same verdict whet
 lives in the same kernel or, as when a class is marked, in another process.
 """
 
+import textwrap
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+
+from helpers.checks.advice import advice
 
 
 class Mistake(Exception):
@@ -30,12 +33,14 @@ class Missing:
 
     name: str
     blank: bool
+    error: str = ""  # the latest one, which may be why
 
     def mistake(self) -> Mistake:
         if self.blank:
             return NotAttempted(f"`{self.name}` has no value yet.")
         return Mistake(
-            f"`{self.name}` is not defined. Check its spelling, and that its cell runs to the end."
+            f"`{self.name}` is not defined. Check its spelling, and that its cell ran without an "
+            f"error.{advice(self.error)}"
         )
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -64,7 +69,8 @@ class Crash:
         if self.kind == "NotImplementedError":
             return NotAttempted("Your code reaches `raise NotImplementedError()`.")
         place = f" at the line `{self.line}`" if self.line else ""
-        return Mistake(f"Your code raised `{self.kind}`{place}.", f"`{call}` failed: {self.text}")
+        message = f"Your code raised `{self.kind}`{place}.{advice(f'{self.kind}: {self.text}')}"
+        return Mistake(message, f"`{call}` failed: {self.text}")
 
 
 @dataclass(frozen=True)
@@ -143,7 +149,7 @@ def brief(value: Any) -> str:
     if isinstance(value, np.ndarray | np.generic):
         return f"<array of shape {value.shape}>" if value.size > 24 else brief(value.tolist())
     if isinstance(value, list | tuple):
-        inside = ", ".join(map(brief, value[:24])) + ", ..." * (len(value) > 24)
+        inside = textwrap.shorten(", ".join(map(brief, value[:40])), 130, placeholder=" ...")
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
     if isinstance(value, float):
         return repr(float(f"{value:.6g}"))

@@ -100,6 +100,10 @@ def plot(value: Any) -> Plot:
 def _wrong_form(value: Any, message: str) -> Mistake:
     if isinstance(value, Missing):
         return value.mistake()
-    if value is None and trail.get().calls:
+    returned = [call.reply.value for call in trail.get().calls[-1:]]
+    if returned and value is None:
         message = f"The result is `None`. Is a `return` missing? {message}"
+    elif returned and isinstance(returned[0], tuple):
+        places = [n for n, part in enumerate(returned[0], 1) if part is value]
+        message = message.replace("The answer", f"Result {places[0]}") if places else message
     return Mistake(message, f"{trail.get().describe(value)}.")

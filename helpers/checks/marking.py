@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.data import Function, Mistake, NotAttempted, Trail, trail
-from helpers.checks.reading import read_answer
+from helpers.checks.reading import names_in, read_answer
 from helpers.checks.result import Outcome, Result
 
 latest: dict[str, Result] = {}  # by exercise number, for the progress table
@@ -41,7 +41,7 @@ class Exercise:
     def run(self) -> Result:
         """Check the answers in the notebook. As a cell's last value, the result is its score."""
         result = self.mark({name: read_answer(self.test.__globals__, name) for name in self.names})
-        latest[self.number] = result
+        latest[self.number] = result = self._blame_earlier(result)
         if os.environ.get("NBGRADER_VALIDATING") and not result.examples.passed:
             # Validate's dialog shows a cell's stderr, and nothing of its card.
             print(f"Exercise {self.number}:", result.examples.explanation, file=sys.stderr)
@@ -62,7 +62,23 @@ class Exercise:
         except Exception as error:  # outside every block, so criteria that never ran score nothing
             failure = _failure("All criteria", 1, error)
             outcomes[:] = [outcomes[0] if outcomes else failure, replace(failure, detail="")]
-        return Result(self.number, self.points, self.names, outcomes[0], tuple(outcomes[1:]))
+        fixed = bool(self.points) and not any(isinstance(a, Function) for a in answers.values())
+        return Result(self.number, self.points, self.names, outcomes[0], (*outcomes[1:],), fixed)
+
+    def _blame_earlier(self, result: Result) -> Result:
+        """A message about this exercise would mislead if the fault is in one that it calls."""
+        answers = (self.test.__globals__.get(name) for name in self.names)
+        used = set().union(*(names_in(a.__code__) for a in answers if inspect.isfunction(a)))
+        for earlier in latest.values():
+            called = used.intersection(earlier.names).difference(self.names)
+            if called and not (earlier.examples.passed or result.examples.passed):
+                text = (
+                    f"This calls `{min(called)}`, so get Exercise {earlier.number} to pass first."
+                )
+                return replace(
+                    result, examples=replace(result.examples, mistake=text, attempted=True)
+                )
+        return result
 
     def _require_own_work(self, answers: Mapping[str, Any]) -> None:
         for answer in answers.values():

@@ -105,16 +105,18 @@ def _drawn(ax: Axes) -> Iterator[tuple[Any, np.ndarray]]:
             found.append((artist, np.c_[(edges[:-1] + edges[1:]) / 2, heights]))
     for bars in (c for c in ax.containers if isinstance(c, BarContainer)):
         found.append((bars, [(bar.get_center()[0], bar.get_height()) for bar in bars]))
-    for artist, values in found:
-        points = np.array(values, dtype=float).reshape(-1, 2)
-        points = points[np.isfinite(points).all(axis=1)]
-        if len(points):
-            yield artist, points
+    tables = {artist: np.array(xy, dtype=float).reshape(-1, 2) for artist, xy in found}
+    dots = [artist for artist, xy in tables.items() if len(xy) == 1]
+    if len(dots) >= 5:  # a curve that was drawn a point at a time
+        tables[dots[0]] = np.concatenate([tables.pop(artist) for artist in dots])
+    for artist, xy in tables.items():
+        if len(finite := xy[np.isfinite(xy).all(axis=1)]):
+            yield artist, finite
 
 
 def _joined(artist: Any) -> bool:
     if isinstance(artist, Line2D):
-        return artist.get_linestyle() != "None"
+        return artist.get_linestyle() != "None" and np.size(artist.get_xdata()) > 1
     return isinstance(artist, LineCollection | StepPatch)
 
 

@@ -26,7 +26,8 @@ LIBRARIES = ("scipy", "sklearn")
 def read_answer(namespace: Mapping[str, Any], name: str) -> Any:
     """The answer called `name`, as data."""
     if namespace.get(name, ...) is ...:
-        return Missing(name, blank=name in namespace)
+        error = getattr(sys, "last_value", None)
+        return Missing(name, name in namespace, f"{type(error).__name__}: {error}")
     try:
         return as_data(namespace[name], name)
     except Exception:  # such as a list that contains itself
@@ -101,7 +102,8 @@ def _invoke(function: Callable, args: tuple, kwargs: dict) -> Reply:
     named = dict(zip(kwargs, copies[len(args) :], strict=True))
     try:
         with undisturbed():
-            value = as_data(function(*copies[: len(args)], **named))
+            value = function(*copies[: len(args)], **named)
+            value = as_data(list(value) if isinstance(value, Iterator) else value)
     except (Exception, SystemExit) as error:
         return Reply(crash=crash_of(error))
     changed = any(
@@ -146,13 +148,13 @@ def _borrowed(thing: Any, seen: set[int]) -> set[str]:
         return _borrowed(thing.pyfunc if isinstance(thing, np.vectorize) else thing.func, seen)
     if not isinstance(thing, FunctionType) or thing.__module__ != "__main__":
         return set()
-    names = _names(thing.__code__)
+    names = names_in(thing.__code__)
     used = [thing.__globals__[name] for name in names if name in thing.__globals__]
     modules = [*names, *(item.__name__ for item in used if isinstance(item, ModuleType))]
     found = names if any(module.startswith(LIBRARIES) for module in modules) else set()
     return found.union(*(_borrowed(item, seen) for item in used))
 
 
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
     return set(code.co_names).union(*inner)

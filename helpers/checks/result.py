@@ -38,6 +38,7 @@ class Result:
     names: tuple[str, ...]
     examples: Outcome
     criteria: tuple[Outcome, ...]
+    form_only: bool = False  # a fixed answer, whose examples cannot say whether it is right
 
     @property
     def fraction(self) -> float:
@@ -61,7 +62,9 @@ class Result:
             return "○ Not attempted"
         if self.criteria:
             return f"{'✓' if self.fraction == 1 else '✗'} {self.score:g} of {self.points:g} points"
-        return "✓ Checks pass" if self.examples.passed else "✗ Not yet"
+        if self.examples.passed:
+            return "✓ The form is right" if self.form_only else "✓ Checks pass"
+        return "✗ Not yet"
 
     def __repr__(self) -> str:
         return repr(self.score)
@@ -76,7 +79,11 @@ class Result:
             return CARD.format(colour=GREY, body=body + as_html(advice))
         body += as_html(self.examples.explanation)
         if self.examples.passed and self.points and not self.criteria:
-            body += "That is all that can be checked here; hidden tests decide the marks."
+            body += (
+                "Whether the answer is right is decided when it is marked."
+                if self.form_only
+                else "Hidden tests try more cases from the statement, and decide the marks."
+            )
         for criterion in self.criteria:
             line = f"{criterion.name}. {criterion.mistake}"
             body += f"<br>{'✓' if criterion.passed else '✗'} {as_html(line)}"

@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+export OPENBLAS_NUM_THREADS := 1
+PIP := "$(BIN)/python" -m pip install --quiet --constraint constraints.txt
+
+.PHONY: lab formgrader demo test lint mutants benchmark
+
+lab: .venv/installed
+	"$(BIN)/coursepack" lab $(ARGS)
+
+formgrader: .venv/installed
+	"$(BIN)/jupyter" lab $(ARGS)
+
+demo: .venv/installed
+	"$(BIN)/python" -m tests.demo
+
+# A notebook's cells must stay on one worker, which is what loadfile does.
+test: .venv/tools
+	"$(BIN)/pytest" -q -n auto --dist worksteal
+	"$(BIN)/pytest" -q -n auto --dist loadfile --nbval solutions
+	"$(BIN)/pytest" -q -n auto --dist loadfile --nbval-lax notebooks
+
+lint: .venv/tools
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+mutants: .venv/installed
+	"$(BIN)/python" -m tests.mutants $(ARGS)
+
+benchmark: .venv/installed
+	"$(BIN)/python" -m benchmarks $(ARGS)
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(PIP) --editable .
+	touch $@
+
+# Without npm there is no axe-core, and the accessibility test is skipped.
+.venv/tools: .venv/installed
+	$(PIP) --editable ".[test]"
+	if command -v npm > /dev/null; then npm install --silent --no-save --prefix .venv axe-core@4.14.1; fi
+	touch $@

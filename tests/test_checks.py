@@ -1,0 +1,111 @@
+"""The checking library, as a student meets it in a kernel."""
+
+import linecache
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+import sympy as sp
+
+from helpers import checks
+from helpers.checks.reading import as_data
+
+CHECK = """
+@checks.exercise("0.0", points=3, banned=("expit",))
+def check(double):
+    with checks.examples():
+        checks.equal(double([1.0, 3.0]), [2, 6], {"That squares them.": [1, 9]})
+    with checks.criterion("Positive", 2):
+        checks.equal(double([0.25, 7.5]), [0.5, 15])
+        checks.unchanged()
+    with checks.criterion("Negative"):
+        checks.equal(double([-4.5]), [-9])
+"""
+
+
+def result(answer):
+    linecache.cache["<answer>"] = (0, None, answer.splitlines(keepends=True), "<answer>")
+    notebook = {"__name__": "__main__", "checks": checks, "np": np}
+    exec(compile(answer, "<answer>", "exec"), notebook)
+    exec(CHECK, notebook)
+    return notebook["check"].run()
+
+
+@pytest.mark.parametrize(
+    ("answer", "score", "says"),
+    [
+        ("double = lambda x: [2 * v for v in x]", "3.0", "3 of 3 points"),
+        ("double = lambda x: 2 * x + 0 / (1 + np.exp(x + 1000))", "3.0", "3 of 3 points"),
+        ("double = lambda x: 2 * abs(x)", "2.0", "✗ Negative"),
+        (
+            "double = lambda x: x**2",
+            "0.0",
+            "<code>double([1.0, 3.0])</code> gave <code>[1.0, 9.0]</code>",
+        ),
+        ("double = lambda x: x**2", "0.0", "That squares them."),
+        ("def double(x):\n    x *= 2\n    return x", "1.0", "changes an array"),
+        ("def double(x):\n    2 * x", "0.0", "Is a <code>return</code> missing?"),
+        ("double = lambda x: 2 * x[:, None]", "0.0", "wrong shape"),
+        ("def double(x):\n    return x[5]", "0.0", "at the line <code>return x[5]</code>"),
+        ("def double(x):\n    raise NotImplementedError()", "0.0", "Not attempted"),
+        ("duble = lambda x: 2 * x", "0.0", "<code>double</code> is not defined"),
+        ("double = lambda x: (2 * v for v in x)", "3.0", "3 of 3 points"),
+        ("double = lambda x: x^2", "0.0", "A power is written"),
+        ("double = lambda x: 2 * x if x > 0 else 0", "0.0", "not for each element"),
+        ("double = lambda x: '<b>'", "0.0", "&lt;b&gt;"),
+    ],
+)
+def test_the_card_and_the_score(capsys, answer, score, says):
+    card = result(answer)
+    assert repr(card) == score and says in card._repr_html_()
+    assert capsys.readouterr().err == ""  # nbgrader would score that 0
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from scipy.special import expit as double",
+        "from scipy.special import expit as e\ndef h(x): return e(x)\ndouble = lambda x: 2 * x + 0 * h(x)",
+        "import scipy.special as s\ndouble = lambda x: 2 * x + 0 * s.expit(x)",
+        "def double(x):\n    from scipy import special\n    return 2 * x + 0 * special.expit(x)",
+    ],
+)
+def test_a_banned_library_function_earns_nothing(source):
+    card = result(source)
+    assert card.score == 0 and "build it from NumPy" in card.examples.mistake
+
+
+def test_a_students_own_function_may_share_a_banned_name():
+    assert result("expit = lambda x: 2 * x\ndouble = lambda x: expit(x)").score == 3
+
+
+def test_hidden_criteria_show_no_values():
+    card = result("def double(x):\n    if x[0] != 1: raise ValueError(x)\n    return 2 * x")
+    assert card.score == 0 and not any(number in card._repr_html_() for number in ("7.5", "4.5"))
+
+
+def test_formulas_are_compared_by_value():
+    x = sp.Symbol("x", positive=True)
+    formula = checks.formula(as_data(sp.Derivative(sp.sin(x) ** 2, x)), "x")
+    np.testing.assert_allclose(formula([-1.2, 0.3]), np.sin([-2.4, 0.6]))
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda ax, x: (ax.plot(x, x**2, "o:", label="square"), ax.legend()),
+        lambda ax, x: ([ax.plot(v, v**2, "k.") for v in x], ax.set_title("square")),
+        lambda ax, x: (ax.scatter(x, x**2), ax.legend(["square"])),
+        lambda ax, x: (ax.axhline(0), ax.step(x, x**2), ax.legend(["axis", "square"])),
+        lambda ax, x: ax.legend(ax.plot(x, x**2) + ax.plot(x, x), ["square", "line"]),
+        lambda ax, x: (ax.bar(x, x**2, label="square"), ax.figure.legend()),
+        lambda ax, x: (ax.plot(x, x**2), ax.plot([0, 4], [1, 1]), ax.set_title("square")),
+        lambda ax, x: (ax.plot(x, x, x, x**2), ax.text(4, 15, "square")),
+    ],
+)
+def test_a_curve_is_found_and_named_in_any_style(draw):
+    fig, ax = plt.subplots()
+    draw(ax, np.linspace(0, 4, 9))
+    plot = checks.plot(as_data(fig))
+    plt.close(fig)
+    assert plot.find(np.square).label == "square" and plot.find(np.sin) is None
