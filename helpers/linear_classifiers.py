@@ -12,6 +12,9 @@ from helpers.figures import GREEN, GREY, INK, RED, arrow, figure, hyperplane, pl
 
 Line = tuple[Any, Any]  # w and b, as arrays or lists
 CENTRED_AXES = ("width − 7 (cm)", "height − 8.5 (cm)")
+# What scikit-learn's LogisticRegression() finds for the centred market fruit. Importing the
+# library for one line would add more than a second to every run.
+LOGISTIC_LINE = np.array([2.267, -1.905]), -0.252
 
 
 def large_oranges() -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +34,7 @@ def show_templates(X: np.ndarray, y: np.ndarray, fruit: Line, images: np.ndarray
     _means(axes[0], X, y)
     hyperplane(axes[0], *fruit)
     _legend(axes[0])
-    for ax, image, title in zip(axes[1:3], images, ["mean 3 (+1)", "mean 8 (−1)"], strict=False):
+    for ax, image, title in zip(axes[1:3], images, ["mean 3 (−1)", "mean 8 (+1)"], strict=False):
         ax.imshow(image, cmap="gray_r")
         ax.set(title=title, xticks=[], yticks=[])
     limit = np.abs(images[2]).max()
@@ -158,7 +161,7 @@ def show_hinge() -> None:
 
 
 def show_streets(X: np.ndarray, y: np.ndarray, lines: Mapping[float, Line]) -> None:
-    """The boundary and its two kerbs, for each penalty."""
+    """The boundary, its two kerbs and the support vectors, for each penalty."""
     fig, axes = figure(len(lines), size=(10, 4.5), sharey=True)
     for ax, (penalty, (w, b)) in zip(axes, lines.items(), strict=True):
         plane(ax, (-2.3, 2.3), (-2.3, 2.4), CENTRED_AXES)
@@ -166,10 +169,14 @@ def show_streets(X: np.ndarray, y: np.ndarray, lines: Mapping[float, Line]) -> N
         hyperplane(ax, w, b, label="score 0")
         hyperplane(ax, w, b - 1, color=GREY, linestyle="--", lw=1.2, label="score ±1")
         hyperplane(ax, w, b + 1, color=GREY, linestyle="--", lw=1.2)
+        held = X[y * (X @ np.ravel(w) + b) < 1.01]  # descent stops just short of the exact line
+        ax.scatter(*held.T, s=130, facecolors="none", edgecolors=INK, lw=1, label="support vector")
         ax.set_title(f"λ = {penalty:g}: {2 / np.linalg.norm(w):.1f} cm wide")
         ax.label_outer()
-    _legend(axes[0])
-    show(fig, "As the penalty falls, the street between the classes narrows and empties.")
+    _legend(axes[0], columns=5)
+    show(
+        fig, "As the penalty falls, the street narrows and fewer fruit are ringed as its supports."
+    )
 
 
 def show_network() -> None:
@@ -224,6 +231,6 @@ def _means(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
     ax.plot(*means.T, "*:", color=INK, mfc=GREEN, ms=17, lw=1.2, zorder=4, label="class means")
 
 
-def _legend(ax: Axes) -> None:
+def _legend(ax: Axes, columns: int = 4) -> None:
     entries = ax.get_legend_handles_labels()
-    ax.figure.legend(*entries, loc="outside lower center", ncols=4, frameon=False)
+    ax.figure.legend(*entries, loc="outside lower center", ncols=columns, frameon=False)

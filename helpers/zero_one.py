@@ -1,4 +1,4 @@
-"""Pictures for 03 The zero-one loss. Every cost in them comes from your own `cost`."""
+"""Pictures for 03 The zero-one loss. Where they need the cost of a line, they use your `cost`."""
 
 from collections.abc import Callable, Sequence
 
@@ -75,20 +75,25 @@ def show_terraces(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
         mesh = ax.pcolormesh(angles, shifts, costs, cmap="cividis")
         fig.colorbar(mesh, label="cost")
         ax.set(xlabel="angle of w (°)", ylabel="shift (cm)")
+        if ax is far:
+            floor = angles[costs.min(axis=0) == costs.min()]
     far.plot([-4, 12, 12, -4, -4], [0.3, 0.3, 0.6, 0.6, 0.3], "-", color="white", lw=1.2)
     far.set(title="The cost of each line", xticks=range(-180, 181, 90))
     near.set_title("Inside the white box")
     show(fig, "The cost over angle and shift looks like a valley. Close up it is flat terraces.")
+    print(f"On the left, the cost is lowest at angles from {floor[0]:.0f}° to {floor[-1]:.0f}°.")
 
 
-def show_thresholds(cost: Callable, widths: np.ndarray, y: np.ndarray, best: float) -> None:
+def show_thresholds(widths: np.ndarray, y: np.ndarray, best: float) -> None:
     """The fruit along one feature, above the cost of each threshold."""
     fig, (top, bottom) = figure(1, 2, size=(6.4, 4), sharex=True, height_ratios=[1, 3])
     samples(top, np.c_[widths, y], y)
     top.set(ylim=(-2.2, 2.2), yticks=[-1, 1], yticklabels=FRUIT_NAMES)
     thresholds = np.linspace(5.3, 8.9, 721)
-    costs = [cost(widths[:, None], y, np.ones(1), -t) for t in thresholds]
-    bottom.plot(thresholds, costs)
+    lemons, oranges = np.sort(widths[y == -1]), np.sort(widths[y == 1])
+    narrow_oranges = oranges.searchsorted(thresholds)
+    wide_lemons = len(lemons) - lemons.searchsorted(thresholds)
+    bottom.plot(thresholds, (narrow_oranges + wide_lemons) / len(y))
     top.axvline(best, color=RED, ls="--")
     bottom.axvline(best, color=RED, ls="--", label="your threshold")
     bottom.set(xlabel="width, and threshold $t$ (cm)", ylabel="cost", ylim=(0, 0.6))
