@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from helpers.data import FRUIT_AXES, LEMON, ORANGE, cloud
@@ -16,6 +19,8 @@ from helpers.figures import (
     COLOURS,
     DASHES,
     GREY,
+    INK,
+    RED,
     figure,
     grid,
     hyperplane,
@@ -39,13 +44,17 @@ def three_fruit(mandarin_width: float = 5.0) -> tuple[np.ndarray, np.ndarray]:
 
 def fruit_figure(*titles: str) -> tuple[Figure, np.ndarray]:
     """A row of empty (width, height) planes, one for each title, under a key to the fruit."""
-    size = (5.6, 4.8) if len(titles) == 1 else (9.6, 4.8 if len(titles) == 2 else 3.8)
-    fig, axes = figure(len(titles), size=size, squeeze=False)
+    size = {1: (5, 4.6), 2: (8.2, 4.4), 3: (9.6, 3.7)}[len(titles)]
+    margins = {"left": 0.6 / size[0], "right": 0.99, "bottom": 0.12, "top": 1 - 0.65 / size[1]}
+    fig, axes = figure(len(titles), size=size, squeeze=False, gridspec_kw=margins)
+    fig.set_layout_engine("none")  # fixed margins are quicker to draw
     for ax, title in zip(axes[0], titles, strict=True):
         plane(ax, (2.5, 11.5), (3, 12), FRUIT_AXES)
-        ax.set_title(title)
+        ax.locator_params(nbins=5, integer=True)
+        ax.set_title(title, y=1)
+        ax.set_ylabel(FRUIT_AXES[1] if ax is axes[0, 0] else "")
     samples(axes[0, 0], np.full((3, 2), np.nan), [0, 1, 2], NAMES)
-    fig.legend(loc="outside upper center", ncols=3, frameon=False)
+    fig.legend(loc="upper center", ncols=3, frameon=False)
     return fig, axes[0]
 
 
@@ -53,16 +62,12 @@ def paint(ax: Axes, classify: Callable, steps: int = 200) -> None:
     """Tint each class's region, and stripe the places where `classify` is undecided."""
     x1, x2, points = grid(ax, steps)
     labels = np.reshape(classify(points), x1.shape).astype(int)
-    tints = 0.8 + 0.2 * np.array([to_rgb(colour) for colour in (*COLOURS[:3], "white")])
-    picture = tints[labels]
-    rows, columns = np.indices(labels.shape)
-    picture[(labels == UNDECIDED) & ((rows + columns) % 4 == 0)] = to_rgb(GREY)
-    ax.imshow(
-        picture, extent=(*ax.get_xlim(), *ax.get_ylim()), origin="lower", interpolation="nearest"
-    )
-    for k in range(3):
-        for edge in contour_generator(x1, x2, labels == k).lines(0.5):
-            ax.plot(*np.asarray(edge).T, "-", color=GREY, lw=0.8, scalex=False, scaley=False)
+    for k in np.unique(labels):
+        outlines: Any = contour_generator(x1, x2, labels == k, fill_type="OuterCode").filled(0.5, 2)
+        region = Path.make_compound_path(*map(Path, *outlines))
+        tint = 0.8 + 0.2 * np.array(to_rgb("white" if k == UNDECIDED else COLOURS[k]))
+        stripes = "////" if k == UNDECIDED else None
+        ax.add_artist(PathPatch(region, fc=tint, ec=GREY, lw=0.8, hatch=stripes, zorder=0))
 
 
 def show_fruit(X: np.ndarray, y: np.ndarray) -> None:
@@ -117,6 +122,11 @@ def explore_schemes(one_vs_all: Callable, one_vs_one: Callable) -> None:
     """
     fig, axes = fruit_figure("one against all", "one against one")
 
+    X, y = three_fruit()
+    for ax in axes:
+        samples(ax, X, y, s=20)
+    mandarins = [ax.collections[-1] for ax in axes]  # the only fruit that move
+
     @cache
     def trained(width: float) -> list:
         return [scheme(*three_fruit(width)) for scheme in (one_vs_all, one_vs_one)]
@@ -124,10 +134,10 @@ def explore_schemes(one_vs_all: Callable, one_vs_one: Callable) -> None:
     def draw(width: float, doubts: str) -> str:
         X, y = three_fruit(width)
         reports = []
-        for ax, (cautious, decisive) in zip(axes, trained(width), strict=True):
+        for ax, markers, (cautious, decisive) in zip(axes, mandarins, trained(width), strict=True):
             classify = cautious if doubts == "shown" else decisive
-            paint(ax, classify, steps=120)
-            samples(ax, X, y, s=20)
+            paint(ax, classify, steps=100)
+            markers.set_offsets(X[y == 2])
             labels = np.asarray(classify(X))
             right, undecided = np.sum(labels == y), np.sum(labels == UNDECIDED)
             wrong = len(y) - right - undecided
@@ -165,6 +175,14 @@ def show_layout(layout: ArrayLike) -> None:
     free = [separable(points[k], np.delete(points, k, axis=0).reshape(4, 2)) for k in range(3)]
     names = [f"class {k}: {'can be cut off' if free[k] else 'hemmed in'}" for k in range(3)]
     samples(ax, points.reshape(6, 2), [0, 0, 1, 1, 2, 2], names, s=60)
+    pairs = [(0, 1), (0, 2), (1, 2)]
+    touching = [f"{j} and {k}" for j, k in pairs if not separable(points[j], points[k])]
+    verdict = "No sticks touch, so every pair can be separated."
+    if touching:
+        verdict = (
+            f"These sticks touch: {', '.join(touching)}.\nThe layout earns nothing until none do."
+        )
+    ax.set_title(verdict, color=RED if touching else INK, weight="bold" if touching else "normal")
     ax.set(xlabel="$x_1$", ylabel="$x_2$")
     fig.legend(loc="outside upper center", ncols=2, frameon=False)
-    show(fig, f"Your six points, each pair joined by a segment. {'; '.join(names)}.")
+    show(fig, f"Your six points, each pair joined by a segment. {'; '.join(names)}. {verdict}")

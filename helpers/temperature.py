@@ -76,5 +76,5 @@ def show_probabilities(X: np.ndarray, y: np.ndarray, probabilities: Callable) ->
         shades = ax.contourf(x1, x2, p.clip(0, 1), np.linspace(0, 1, 11), cmap="Greys", vmax=1.8)
         ax.contour(x1, x2, p, [0.5], colors=INK, linewidths=1.2)
         samples(ax, X, y, s=14)
-    fig.colorbar(shades, ax=axes, label="probability", shrink=0.7)
+    fig.colorbar(shades, ax=axes, label="probability", shrink=0.7, fraction=0.07, pad=0.02)
     show(fig, "Three maps of the plane, each dark around one kind of fruit and pale elsewhere.")

@@ -29,9 +29,9 @@ def trained(model, split):
     return model.train_softmax(X_train, y_train, 10, 2.0, 200)
 
 
-def test_the_trainer_comes_within_one_point_of_scikit_learn(split, trained):
+def test_the_trainer_comes_within_one_point_of_scikit_learn(model, split):
     X_train, X_test, y_train, y_test = split
-    W, b = trained
+    W, b = model.train_softmax(X_train, y_train, 10, 5.0, 50)
     library = LogisticRegression(max_iter=1000).fit(X_train, y_train).score(X_test, y_test)
     assert np.mean((X_test @ W.T + b).argmax(axis=1) == y_test) >= library - 0.01
     # The hidden test holds this figure, so that marking need not import scikit-learn.
