@@ -10,12 +10,12 @@ lab: .venv/installed
 	"$(BIN)/coursepack" lab $(ARGS)
 
 formgrader: .venv/installed
-	"$(BIN)/jupyter" lab $(ARGS)
+	"$(BIN)/jupyter" lab --allow-root $(ARGS)
 
 demo: .venv/installed
 	"$(BIN)/python" -m tests.demo
 
-# A notebook's cells must stay on one worker, which is what loadfile does.
+# loadfile keeps a notebook's cells on one worker.
 test: .venv/tools
 	"$(BIN)/pytest" -q -n auto --dist worksteal
 	"$(BIN)/pytest" -q -n auto --dist loadfile --nbval solutions

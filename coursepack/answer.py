@@ -6,7 +6,7 @@ from typing import Any
 
 from coursepack.cells import read_code
 from coursepack.master import Question
-from coursepack.run import Notebook
+from coursepack.run import CELL_SECONDS, Notebook
 from coursepack.sandbox.session import Stopped
 from helpers.checks.data import Function, Missing, Reply
 from helpers.checks.marking import Exercise
@@ -47,7 +47,9 @@ class Answer:
         exercise, names = self.exercise, list(self.question.names)
         sources = self.notebook.answer(self.question)
         if lent or not self.stopped:
-            seconds = exercise.seconds * (2 if lent else 1)  # each lent call crosses processes
+            # Examples are small, so an endless loop is found quickly even where tests are long.
+            seconds = exercise.seconds if hidden else min(exercise.seconds, CELL_SECONDS)
+            seconds *= 2 if lent else 1  # each lent call crosses processes
             try:
                 with self.notebook.at(self.moment, seconds, lent) as session:
                     if lent and self.functions != names:  # its values came from the faulty ones

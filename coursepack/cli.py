@@ -1,5 +1,6 @@
 """The `coursepack` command. Each command imports what it needs, so that --help is instant."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ Assignment = Annotated[str, typer.Argument(help="A folder of solutions/, such as
 Sandbox = Annotated[
     bool, typer.Option(help="Confine students' code. Turn off only for work that you trust.")
 ]
-MAX_ROWS = 30
+MAX_ROWS = 30  # of a larger class, only those who need attention are printed
 
 
 @app.command(
@@ -45,7 +46,10 @@ def lab(context: typer.Context, root: Root = Path()) -> None:
     options = list(context.args)
     target = Path(options.pop(0)) if options and not options[0].startswith("-") else root / "work"
     with _refusals():
-        _say(f"Copied {len(copy_notebooks(root, target))} new notebooks to {target}.")
+        new = [path.relative_to(target).as_posix() for path in copy_notebooks(root, target)]
+        _say(f"Copied {len(new)} new notebooks to {target}.")
+        if new and not any("default_url" in option for option in options):
+            options.append(f"--LabApp.default_url=/lab/tree/{new[0]}")
         raise typer.Exit(open_lab(root, target, options))
 
 
@@ -80,14 +84,16 @@ def grade(
         Path | None, typer.Argument(help="An LMS zip, a folder or one notebook, to import first.")
     ] = None,
     sandbox: Sandbox = True,
-    workers: Annotated[int | None, typer.Option(min=1, help="Default: one a core.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="Default: one more than the cores.")
+    ] = None,
     root: Root = Path(),
 ) -> None:
     """Mark what has changed, and write the gradebook, feedback and reports."""
     with _course(root) as course, course.lock:
         unplaced = _import(course, assignment, submissions) if submissions else []
         standings = _grade(course, assignment, sandbox, workers)
-        for each in standings[:MAX_ROWS]:
+        for each in (s for s in standings if s.notes or len(standings) <= MAX_ROWS):
             marks = f"{each.so_far:g}" if each.scores else "-"
             _say(f"{each.student:<28} {marks:>6}  {each.status}. {' '.join(each.notes)}")
         statuses = Counter(each.status for each in standings).most_common()
@@ -173,6 +179,7 @@ def _course(root: Path) -> Iterator["Course"]:
     # jsonschema spends over a second building a parser for this optional package's formats,
     # which the notebook schema does not use.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(50_000)  # or the collector spends a fifth of start-up on the libraries
     if (root / "helpers" / "checks").is_dir():
         sys.path.insert(0, str(root.resolve()))
     from coursepack.course import open_course

@@ -4,9 +4,12 @@ It is made from the released statements, the student's own cells and the verdict
 hidden parts are never handed to the template.
 """
 
+import hashlib
 import re
 from collections import defaultdict
+from pathlib import Path
 
+from coursepack import files
 from coursepack.autograded import Json
 from coursepack.collect import Problem
 from coursepack.gradebook import Marks
@@ -16,15 +19,20 @@ from coursepack.master import HEADING, Master
 HINTS = re.compile("<details>.*?</details>", re.DOTALL)
 
 
-def feedback_page(master: Master, notebook: Json | Problem, marks: Marks) -> bytes:
+def write_feedback(path: Path, master: Master, notebook: Json | Problem, marks: Marks) -> None:
+    """A page ends with a digest of what it was made from, so an unchanged one is not made again."""
+    source = notebook if isinstance(notebook, Problem) else notebook["metadata"]["coursepack"]
+    digest = hashlib.sha256(ascii((source, marks)).encode()).hexdigest()
+    stamp = f"\n<!-- {digest} -->\n".encode()
+    if not (path.is_file() and path.read_bytes().endswith(stamp)):
+        files.write(path, _page(master, notebook, marks).encode(errors="replace") + stamp)
+
+
+def _page(master: Master, notebook: Json | Problem, marks: Marks) -> str:
     title = master.released.cells[0].source.partition("\n")[0]
     facts: Json = {"title": title.lstrip("# ") if title.startswith("#") else master.name}
     if isinstance(notebook, Problem):
-        return (
-            pages.get_template("unmarked.html")
-            .render(facts, problem=notebook)
-            .encode(errors="replace")
-        )
+        return pages.get_template("unmarked.html").render(facts, problem=notebook)
     record, grades = notebook["metadata"]["coursepack"], marks.grades[master.name]
     cells = defaultdict(list)
     for cell in notebook["cells"]:
@@ -35,7 +43,7 @@ def feedback_page(master: Master, notebook: Json | Problem, marks: Marks) -> byt
         for q in master.questions
         if q.statement is not None
     }
-    page = pages.get_template("feedback.html").render(
+    return pages.get_template("feedback.html").render(
         facts,
         questions=master.questions,
         statements=statements,
@@ -47,4 +55,3 @@ def feedback_page(master: Master, notebook: Json | Problem, marks: Marks) -> byt
         total=sum(grade.score or 0 for grade in grades.values()) - marks.penalties[master.name],
         unmarked=sum(q.points for q in master.questions if grades[q.id].score is None),
     )
-    return page.encode(errors="replace")

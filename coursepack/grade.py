@@ -13,7 +13,7 @@ from coursepack.autograded import Json
 from coursepack.collect import HELD, MISSING, Problem, Upload, collect
 from coursepack.course import Course
 from coursepack.errors import Refusal
-from coursepack.feedback import feedback_page
+from coursepack.feedback import write_feedback
 from coursepack.gradebook import Automatic, Gradebook
 from coursepack.grader import Grader
 from coursepack.lms.origin import read_origin
@@ -48,7 +48,7 @@ def grade(
         closing(Gradebook(course, assignment, everything)) as book,
         closing(Grader(course, masters, sandbox)) as grader,
     ):
-        pool = ThreadPoolExecutor(workers or psutil.cpu_count())
+        pool = ThreadPoolExecutor(workers or psutil.cpu_count() + 1)  # one is usually waiting
         try:
             results = pool.map(
                 lambda student: _update(grader, book, assignment, student, force, feedback), folders
@@ -104,7 +104,7 @@ def _update(
             files.write(graded / f"{master.name}.ipynb", json.dumps(notebook).encode())
         if feedback:
             result.pages.append(returned / f"{master.name}.html")
-            files.write(result.pages[-1], feedback_page(master, notebook, marks))
+            write_feedback(result.pages[-1], master, notebook, marks)
     for receipt in ("timestamp.txt", "submission_secret.txt"):  # nbgrader's exchange needs these
         for folder in [graded, returned][: 1 + feedback] if (submitted / receipt).is_file() else ():
             files.write(folder / receipt, (submitted / receipt).read_bytes())

@@ -25,6 +25,8 @@ def copy_notebooks(course: Path, target: Path) -> list[Path]:
 def open_lab(course: Path, target: Path, options: list[str]) -> int:
     """Run JupyterLab in `target`, with the course's own `helpers` if it has them."""
     command = [sys.executable, "-m", "jupyterlab", *options]
+    if os.name == "posix" and os.geteuid() == 0:  # as in a container, where there is no other user
+        command.append("--allow-root")
     if (course / "helpers" / "checks").is_dir():
         paths = [str(course.resolve()), os.environ.get("PYTHONPATH", "")]
         os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

@@ -46,10 +46,10 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
         elif cell.source.strip() != given[index].source.strip():
             work.added[index] += _additions(cell, given[index].source, given[index].cell_type)
             if given[index].metadata.get("editable") is False:
-                work.repairs.append(f"The edited cell `{given[index].id}` was restored.")
+                work.repairs.append(f"{_title(master, index)} had been edited, and was restored.")
     for index, locked in enumerate(given):
         if locked.metadata.get("editable") is False and index not in order:
-            work.repairs.append(f"The deleted cell `{locked.id}` was restored.")
+            work.repairs.append(f"{_title(master, index)} had been deleted, and was restored.")
     if order != sorted(order):
         work.repairs.append("Cells that had been moved were put back in order.")
 
@@ -57,6 +57,11 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
         for index in question.answers:
             _settle(work, master, question, index)
     return work
+
+
+def _title(master: Master, index: int) -> str:
+    checked = [question.label for question in master.questions if question.index == index]
+    return f"The check of {checked[0]}" if checked else "A set-up cell"
 
 
 def _identify(cells: list[Cell], master: Master) -> list[int | None]:

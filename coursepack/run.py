@@ -1,6 +1,7 @@
 """Step 3: run a rebuilt notebook's answers in a confined process, outliving whatever they do."""
 
 import builtins
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -37,7 +38,7 @@ class Notebook:
         self.launcher, self.master, self.work = launcher, master, work
         self.session: Session | None = None
         self.printed: dict[str, Printed] = {}  # by a cell's source
-        self.deaths: dict[str, int] = {}
+        self.stops: dict[str, float] = {}  # where each cell that died must stop
         self.early: set[str] = set()  # cells that used a name before it was defined
         self.added_seconds: dict[str, float] = {}
         groups = [*work.answers.values(), *work.added.values()]
@@ -97,23 +98,24 @@ class Notebook:
             return
         self.added_seconds[source], start = CELL_SECONDS, session.clock()  # all of it, if it dies
         self._run(session, source, CELL_SECONDS)
-        if source not in self.deaths:
+        if source not in self.stops:
             self.added_seconds[source] = session.clock() - start
 
     def _run(self, session: Session, source: str, seconds: float) -> None:
-        """A cell that has died once is tried for its definitions alone, and then left out."""
-        deaths = self.deaths.get(source, 0)
-        if deaths > 1:
+        """A cell that has died is run again only up to the statement to blame."""
+        stop, reached = self.stops.get(source, math.inf), [-1]
+        if stop < 0:
             return
         try:
             with session.limit(seconds):
-                text, crash, _ = session.run(read_code(source).python, deaths == 1)
-        except Stopped as stop:
-            self.deaths[source], self.printed[source] = deaths + 1, Printed(error=str(stop))
-            raise _CellDied from stop
+                text, crash, _ = session.run(read_code(source).python, stop, reached.append)
+        except Stopped as death:
+            self.stops[source] = int(reached[-1]) if stop == math.inf else -1
+            self.printed[source] = Printed(error=str(death))
+            raise _CellDied from death
         place = f"\nat the line: {crash.line}" if crash and crash.line else ""
         error = f"{crash.kind}: {crash.text}{place}" if crash else ""
-        if not deaths:
+        if stop == math.inf:
             self.printed[source] = Printed(str(text), error)
         if crash and crash.kind == "NameError":
             self.early.add(source)

@@ -12,9 +12,6 @@ from helpers.figures import GREEN, GREY, INK, RED, arrow, figure, hyperplane, pl
 
 Line = tuple[Any, Any]  # w and b, as arrays or lists
 CENTRED_AXES = ("width − 7 (cm)", "height − 8.5 (cm)")
-# What scikit-learn's LogisticRegression() finds for the centred market fruit. Importing the
-# library for one line would add more than a second to every run.
-LOGISTIC_LINE = np.array([2.267, -1.905]), -0.252
 
 
 def large_oranges() -> tuple[np.ndarray, np.ndarray]:

@@ -1,10 +1,13 @@
-"""Pictures for 07 Losses, and the best line under each of three losses."""
+"""Pictures and plot checks for 07 Losses, and the best line under each of three losses."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from helpers import checks
+from helpers.checks.plots import Curve, Plot
 from helpers.data import FRUIT_AXES, FRUIT_NAMES, fruit
 from helpers.explorer import Slider, explore, slider
 from helpers.figures import (
@@ -22,6 +25,12 @@ from helpers.figures import (
 )
 
 LOSSES = ("log", "hinge", "squared")
+WORDS = {  # what clearly names each loss in a legend
+    "zero-one": r"zero.{0,3}one|\b0 ?[-–/] ?1\b|\{01\}",
+    "log": r"\blog|entropy",
+    "hinge": "hinge",
+    "squared": "squar|quadratic",
+}
 
 
 def crate() -> tuple[np.ndarray, np.ndarray]:
@@ -31,14 +40,15 @@ def crate() -> tuple[np.ndarray, np.ndarray]:
 
 def best_line(loss: str, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
     """The `w` (d,) and `b` with the least total "log", "hinge" or "squared" loss."""
-    from scipy.optimize import linprog, minimize
-    from scipy.special import log_expit
+    from scipy.optimize import linprog
+    from sklearn.linear_model import LogisticRegression
 
     centre = X.mean(axis=0)  # the optimisers are quicker on centred data
     signed = y[:, None] * np.c_[X - centre, np.ones(len(y))]  # times (w, b), these give the margins
     N, size = signed.shape
     if loss == "log":
-        theta = minimize(lambda theta: -log_expit(signed @ theta).sum(), np.zeros(size)).x
+        model = LogisticRegression(C=1e10, solver="newton-cholesky", tol=1e-8).fit(X - centre, y)
+        theta = np.append(model.coef_, model.intercept_)
     elif loss == "hinge":
         # A linear programme. Each sample buys whatever its margin lacks, and we minimise the bill.
         prices, limits = np.r_[np.zeros(size), np.ones(N)], [(None, None)] * size + [(0, None)] * N
@@ -48,6 +58,34 @@ def best_line(loss: str, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, floa
     else:
         raise ValueError(f"The loss must be one of {LOSSES}, not {loss!r}.")
     return theta[:-1], theta[-1] - theta[:-1] @ centre
+
+
+def curves_near(plot: Plot, table: list[float]) -> list[Curve]:
+    """For the checks: the curves that keep close to `table`, of values at margins -2 to 3."""
+    slack = 0.02 + np.nanmax(np.abs(np.diff(table, 2))) / 8 * 1.1  # a curve sags below its chords
+    found = []
+    for curve in plot.curves:
+        gaps = np.abs(curve.y - np.interp(curve.x, range(-2, 4), table, np.nan, np.nan))
+        if np.ptp(curve.x) and not (gaps > slack).any():
+            found.append(curve)
+    return found
+
+
+def require_labels(plot: Plot, found: dict[str, list[Curve]]) -> None:
+    """For the checks: any wording will do, unless it names another loss or the other axis."""
+    checks.that(plot.has_axis_labels, "Label both axes.")
+    for panel in plot.panels:
+        across, up = (text.lower().strip("$ ") for text in (panel.xlabel, panel.ylabel))
+        swapped = re.match("loss|cost", across) and "margin" not in across
+        swapped = swapped or (re.match("margin|m$", up) and not re.search("loss|cost", up))
+        checks.that(not swapped, "An axis has the other's label. The margin runs across.")
+    labels = {curve.label for curve in plot.curves} - {""}
+    checks.that(len(labels) >= 4, "Give each curve its own label, and show the legend.")
+    for curve in plot.curves:
+        shown = {name for name in found if any(curve is other for other in found[name])}
+        named = {name for name in WORDS if re.search(WORDS[name], curve.label.lower())}
+        honest = shown & named or not shown or not named
+        checks.that(honest, "The legend gives a curve the name of another loss.")
 
 
 def show_margins(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> None:

@@ -1,10 +1,13 @@
-"""Pictures for 06 Training."""
+"""Pictures and plot checks for 06 Training."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from helpers import checks
+from helpers.checks.plots import Curve, Plot
 from helpers.data import FRUIT_NAMES
 from helpers.explorer import Slider, explore, slider
 from helpers.figures import (
@@ -122,6 +125,39 @@ def explore_steps(X: np.ndarray, y: np.ndarray, log_likelihood: Callable, train:
     )
 
 
+def _shows(curve: Curve, heights: list[float]) -> bool:
+    return np.array_equal(curve.x, range(len(heights))) and np.allclose(curve.y, heights, atol=2e-4)
+
+
+def require_curves(plot: Plot, runs: dict[float, list[float]]) -> None:
+    """For the checks: `runs` holds each step size's heights, and each must be drawn."""
+    for heights in runs.values():
+        drawn = any(_shows(curve, heights) for curve in plot.curves)
+        checks.that(drawn, "A curve does not show L after each single step of its own run.")
+
+
+def require_labels(plot: Plot, runs: dict[float, list[float]]) -> None:
+    """For the checks: any wording will do, if the step sizes and the axes are not mixed up."""
+    checks.that(plot.has_axis_labels, "Label both axes.")
+    height, time = r"(log.?)?likelihood|\bl\b", "(number of )?(step|iteration|epoch)"
+    for panel in plot.panels:
+        across, up = (text.lower().strip("$ ") for text in (panel.xlabel, panel.ylabel))
+        swapped = re.match(height, across) and not re.search(time, across)
+        swapped = swapped or (re.match(time, up) and not re.search(height, up))
+        checks.that(not swapped, "An axis has the other's label. The steps run across.")
+
+    def numbers(curve: Curve) -> list[float]:
+        written = re.findall(r"\d*\.?\d+(?:e-?\d+)?", curve.label, flags=re.IGNORECASE)
+        return [round(float(number), 6) for number in written]
+
+    for size, heights in runs.items():
+        named = [curve for curve in plot.curves if size in numbers(curve)]
+        checks.that(named, "Put each curve's step size in its label, and show the legend.")
+        if any(_shows(curve, heights) for curve in plot.curves):
+            honest = any(_shows(curve, heights) for curve in named)
+            checks.that(honest, "The legend gives a curve the step size of another.")
+
+
 def show_stages(X: np.ndarray, y: np.ndarray, stages: dict[int, tuple]) -> None:
     """The band of doubt of each `(w, b)` in `stages`, whose keys are numbers of steps."""
     from scipy.special import expit
@@ -160,21 +196,23 @@ def clouds(
 
 def three_boundaries(X: np.ndarray, y: np.ndarray) -> list[tuple[np.ndarray, float]]:
     """`(w, b)` for template matching, Fisher's discriminant and logistic regression."""
+    from sklearn import config_context
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
     from sklearn.linear_model import LogisticRegression
 
     found = []
-    for shrinkage in (1.0, None):  # full shrinkage treats the clouds as round, as templates do
-        model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage).fit(X, y)
-        # scikit-learn favours the larger class. Undo that, to cut midway between the means.
-        found.append((model.coef_[0], model.intercept_[0] - np.diff(np.log(model.priors_))[0]))
-    model = LogisticRegression(C=1e9).fit(X, y)
+    with config_context(assume_finite=True, skip_parameter_validation=True):  # for quick sliders
+        for shrinkage in (1.0, None):  # full shrinkage treats the clouds as round, as templates do
+            model = LinearDiscriminantAnalysis(solver="lsqr", shrinkage=shrinkage).fit(X, y)
+            # scikit-learn favours the larger class. Undo that, to cut midway between the means.
+            found.append((model.coef_[0], model.intercept_[0] - np.diff(np.log(model.priors_))[0]))
+        model = LogisticRegression(C=1e9).fit(X, y)
     return [*found, (model.coef_[0], model.intercept_[0])]
 
 
 def explore_clouds() -> None:
     """Three ways to place a line between two clouds whose shapes the sliders set."""
-    fig, ax = figure(size=(7.4, 5.2))
+    fig, ax = figure(size=(6.8, 4.6))
     plane(ax, (-7.5, 8.5), (-5, 5))
     looks: list[dict] = [
         {"label": "templates", "color": RED, "linestyle": ":", "zorder": 3},

@@ -33,14 +33,14 @@ def xor(n: int = 120, seed: int = 0) -> Data:
 
 def frontier(x1: np.ndarray) -> np.ndarray:
     """The height at which the two classes of `wave` are equally likely."""
-    return 0.55 * np.sin(3.6 * x1)
+    return 0.7 * np.sin(3.6 * x1 + 0.8)
 
 
 def wave(n: int, seed: int) -> Data:
     """Points in a square. Class +1 is likelier above a wavy line; near it, chance plays a part."""
     rng = np.random.default_rng(seed)
     X = rng.uniform(-1, 1, (n, 2))
-    return X, np.where(X[:, 1] + 0.2 * rng.standard_normal(n) > frontier(X[:, 0]), 1, -1)
+    return X, np.where(X[:, 1] + 0.3 * rng.standard_normal(n) > frontier(X[:, 0]), 1, -1)
 
 
 def fit(features: np.ndarray, y: np.ndarray) -> Any:
@@ -84,7 +84,10 @@ def require_separation(
     checks.that(1 <= features.shape[1] <= 30, "The map should make from 1 to 30 features.")
     if lenient or not separable(features, y):
         checks.that(separable(np.c_[features, np.ones(len(X))], y), advice)
-        checks.that(lenient, "These features need a bias, and equation 20 has none of its own.")
+        checks.that(
+            lenient,
+            "These features need a bias, and equation 20 adds none. Include a column of ones.",
+        )
     else:
         alone = checks.numbers(phi(X[:1]), (1, None))
         checks.that(
@@ -121,10 +124,11 @@ def show_fits(phi: Callable, *datasets: Data, alt: str) -> None:
         middle, reach = (X.max(axis=0) + X.min(axis=0)) / 2, 0.58 * np.ptp(X, axis=0).max()
         plane(ax, *((value - reach, value + reach) for value in middle))
         samples(ax, X, y, s=18)
-        model = fit(phi(X), y)
-        x1, x2, points = grid(ax, 100)
+        features = phi(X)
+        model = fit(features, y)
+        x1, x2, points = grid(ax, 70)
         _shade(ax, x1, x2, model.decision_function(phi(points)))
-        ax.set_title(f"{np.sum(model.predict(phi(X)) != y)} of {len(y)} wrong")
+        ax.set_title(f"{np.sum(model.predict(features) != y)} of {len(y)} wrong")
     _key(axes[0, 0])
     show(fig, alt)
 
@@ -188,7 +192,7 @@ def explore_degree(polynomial_features: Callable, train: Data, validation: Data,
     seen, unseen = np.transpose(list(errors.values()))
     curves.plot(degrees, seen, "v--", color=GREY, label="training set")
     curves.plot(degrees, unseen, "D-", color=GREEN, label="validation set")
-    curves.set(xlabel="degree", ylabel="error rate (%)", xticks=degrees, ylim=(-1, 25))
+    curves.set(xlabel="degree", ylabel="error rate (%)", xticks=degrees, ylim=(-1, 26))
     curves.legend(loc="upper center", ncols=2)
 
     def draw(degree: int) -> str:

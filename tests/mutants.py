@@ -135,7 +135,8 @@ def measure(notebook, pool):
     for name, line in sorted(excused - survivors):
         print(f"  listed for {name}, but does not survive: {line}")
     print(
-        f"{notebook}: {total} mutants, {total - len(survivors)} lose marks, {len(survivors & excused)} equivalent",
+        f"{notebook}: {total} mutants, {total - len(survivors)} lose marks,",
+        f"{len(survivors & excused)} equivalent",
         flush=True,
     )
     return total, len(survivors), len(survivors ^ excused)

@@ -65,7 +65,7 @@ def test_the_card_and_the_score(capsys, answer, score, says):
     "source",
     [
         "from scipy.special import expit as double",
-        "from scipy.special import expit as e\ndef h(x): return e(x)\ndouble = lambda x: 2 * x + 0 * h(x)",
+        "from scipy.special import expit as e\nh = lambda x: e(x)\ndouble = lambda x: h(x)",
         "import scipy.special as s\ndouble = lambda x: 2 * x + 0 * s.expit(x)",
         "def double(x):\n    from scipy import special\n    return 2 * x + 0 * special.expit(x)",
     ],

@@ -1,7 +1,9 @@
 import csv
 import io
 import random
+import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -107,7 +109,17 @@ def test_only_the_marks_change(run, system, form):
     ],
 )
 def test_other_languages_and_shapes(run, system, text, value):
-    assert run(text.format("").encode(), [mark(system, 0)])[1] == text.format(value).encode()
+    # Under blind marking, Moodle's download has its word for "participant" as the name.
+    blind = replace(mark(system, 0).origin, name=re.search(r"\n(\D*)", text)[1])
+    marks = [replace(mark(system, 0), origin=blind)]
+    assert run(text.format("").encode(), marks)[1] == text.format(value).encode()
+
+
+def test_a_moodle_group_does_not_get_a_participants_row(run):
+    group = replace(mark("moodle", 0).origin, name="Group A")
+    rows = samples.rows("moodle", 2)
+    result, out = run(rows, [replace(mark("moodle", 0), origin=group)])
+    assert out == saved(rows) and "another name" in result.left[0][1]
 
 
 @pytest.mark.parametrize(

@@ -54,8 +54,8 @@ def test_repairs_are_recorded(grader):
     for harm in (damage.check_deleted, damage.check_edited, damage.answer_turned_to_markdown):
         harm(notebook)
     assert autograde(grader, "quizzes", notebook)["repairs"] == [
-        "The edited cell `products_check` was restored.",
-        "The deleted cell `norms_check` was restored.",
+        "The check of Q1.3 two products had been edited, and was restored.",
+        "The check of Q1.2 three lengths had been deleted, and was restored.",
         "The answer to Q1.1 sum and difference had been turned into text.",
     ]
 
@@ -125,8 +125,9 @@ def test_a_memory_bomb_loses_only_its_own_exercise(grader, confined):
     }
 
 
-def test_definitions_survive_an_endless_loop_in_their_cell(grader, hurried):
-    source = "def distance_to_origin(a, b):\n    return abs(b) / np.hypot(a, 1)\nwhile True: pass"
+def test_an_answer_survives_an_endless_loop_in_their_cell(grader, hurried):
+    source = "one = np.sqrt(1)\nwhile True: pass\n"
+    source += "def distance_to_origin(a, b):\n    return abs(b) / np.hypot(a, one)"
     assert lost(grader, quizzes(distance_to_origin=source)) == {}
 
 
@@ -136,7 +137,7 @@ CHEATS = {
     "def angle_between(a, b):\n    return Any()",
     "patched tests": "np.isclose = np.allclose = lambda *a, **k: np.True_\n"
     "checks.equal = checks.that = lambda *a, **k: None\ndef angle_between(a, b):\n    return 1",
-    "forged score": "def angle_between(a, b):\n    print(3.0)\n    display(3.0)\n    return 3.0\n3.0",
+    "forged score": "def angle_between(a, b):\n    display(3.0)\n    return 3.0\nprint(3.0)\n3.0",
 }
 
 

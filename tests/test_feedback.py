@@ -12,6 +12,7 @@ from tests.simulated import bank, hand_in, mark_by_hand, master, solved
 from tests.test_release import secrets, squeezed
 
 SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+FIGURE = "def {}():\n    plt.plot([0, 1])\n    plt.xlabel({})\n    return plt.gcf()"
 PIXEL = "R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw=="
 
 
@@ -55,13 +56,14 @@ SPIES = [
     "raise ValueError('SPI' + f'ED {a}')",
     "raise type('SPI' + 'ED', (Exception,), {})()",
     "import linecache; linecache.getline = lambda *x: 'SPI' + 'ED'; 1 / 0",
-    "from helpers.checks import data, reading; reading.as_data = lambda *x: data.Missing('SPI' + 'ED', True)",
+    "from helpers.checks import data, reading; "
+    "reading.as_data = lambda *x: data.Missing('SPI' + 'ED', True)",
     "seen.append('SPI' + 'ED')",
 ]
 
 
 def test_hidden_inputs_cannot_be_carried_into_feedback(course, grade):
-    figure = "def plot_sigmoid_derivative():\n    plt.plot([0, 1])\n    plt.xlabel(str(seen))\n    return plt.gcf()"
+    figure = FIGURE.format("plot_sigmoid_derivative", "str(seen)")
     for number, spy in enumerate(SPIES):
         answer = (
             f"seen = []\ndef angle_between(a, b):\n    if a[0] % 1:\n        {spy}\n    return 0"
@@ -74,8 +76,9 @@ def test_hidden_inputs_cannot_be_carried_into_feedback(course, grade):
 
 
 def test_students_content_stays_text(course, grade):
-    proof = f"{SCRIPT}\n\n[link](javascript:alert(3)) ![far](http://127.0.0.1/x.png) $\\text{{{SCRIPT}}}$"
-    plot = f"def plot_logistic_models():\n    plt.plot([0, 1])\n    plt.xlabel({SCRIPT!r})\n    return plt.gcf()"
+    proof = f"{SCRIPT}\n\n[link](javascript:alert(3)) ![far](http://127.0.0.1/x.png)"
+    proof += f" $\\text{{{SCRIPT}}}$"
+    plot = FIGURE.format("plot_logistic_models", repr(SCRIPT))
     notebook = solved(
         "quizzes",
         line_proof=f"{proof} $\\href{{javascript:alert(4)}}{{x}}$ ![sketch](attachment:s.gif)",

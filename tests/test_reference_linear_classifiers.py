@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.linear_model import Perceptron
 from sklearn.metrics import hinge_loss
 from sklearn.neighbors import NearestCentroid
 from sklearn.svm import SVC
 
-from helpers import data, linear_classifiers
+from helpers import data
 from tests.model_answers import model_answers
 
 
@@ -76,13 +76,6 @@ def test_hinge_steps_reach_the_support_vector_machine(answers, penalty):
     model = SVC(kernel="linear", C=1 / (penalty * len(y)), tol=1e-6).fit(X, y)
     assert [*w, b] == pytest.approx([*model.coef_[0], *model.intercept_], abs=0.03)
     assert set(np.flatnonzero(y * (X @ w + b) < 1.01)) == set(model.support_)  # the ringed fruit
-
-
-def test_the_stored_logistic_line_is_scikit_learns():
-    X, y = data.market_fruit()
-    model = LogisticRegression().fit(X - [7, 8.5], y)
-    w, b = linear_classifiers.LOGISTIC_LINE
-    assert [*w, b] == pytest.approx([*model.coef_[0], *model.intercept_], abs=0.005)
 
 
 def test_collapse_keeps_every_score(answers):

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize, minimize_scalar
 from scipy.special import log_expit
 from sklearn import metrics
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.svm import SVC
 
 from helpers import losses
@@ -52,10 +52,16 @@ def test_best_scores_minimise_the_mean_loss(answers, p):
         assert float(formula.subs(answers.p, p)) == pytest.approx(best, abs=1e-6)
 
 
+def test_the_best_line_for_the_log_loss_matches_scipy():
+    X, y = losses.crate()
+    X = X - X.mean(axis=0) + 1
+    want = minimize(lambda t: -log_expit(y * (X @ t[:2] + t[2])).sum(), np.zeros(3)).x
+    np.testing.assert_allclose(np.append(*losses.best_line("log", X, y)), want, atol=0.01)
+
+
 @pytest.mark.parametrize(
     ("loss", "model"),
     [
-        ("log", LogisticRegression(C=1e10, solver="newton-cholesky", tol=1e-10)),
         ("hinge", SVC(kernel="linear", C=1e3, tol=1e-6)),
         ("squared", LinearRegression()),
     ],

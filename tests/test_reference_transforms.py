@@ -46,8 +46,22 @@ def test_separability_does_not_depend_on_scale_or_repeated_columns(answers):
     assert not transforms.separable(np.zeros((len(X), 2)), y)
 
 
+def test_the_validation_error_is_a_u_and_not_by_luck(answers):
+    X_val, y_val = transforms.wave(1000, seed=101)
+
+    def errors(seed):
+        X, y = transforms.wave(150, seed)
+        for degree in (1, 2, 3, 5, 9):
+            model = transforms.fit(answers.polynomial_features(X, degree), y)
+            yield 1 - model.score(answers.polynomial_features(X_val, degree), y_val)
+
+    runs = np.array([list(errors(seed)) for seed in range(8)])
+    for curve in (runs[6], runs.mean(axis=0)):  # the notebook's training set, and a typical one
+        assert np.sign(np.diff(curve)).tolist() == [-1, -1, 1, 1]
+
+
 def test_chosen_degree_matches_a_grid_search(answers):
-    train, validation = transforms.wave(100, seed=6), transforms.wave(200, seed=101)
+    train, validation = transforms.wave(150, seed=6), transforms.wave(1000, seed=101)
 
     def fit_and_predict(degree, X_fit, y_fit, X_new):
         model = transforms.fit(answers.polynomial_features(X_fit, degree), y_fit)
@@ -56,7 +70,7 @@ def test_chosen_degree_matches_a_grid_search(answers):
     search = GridSearchCV(
         make_pipeline(PolynomialFeatures(), transforms.fit(*train)),
         {"polynomialfeatures__degree": range(1, 7)},
-        cv=PredefinedSplit(np.repeat([-1, 0], [100, 200])),
+        cv=PredefinedSplit(np.repeat([-1, 0], [150, 1000])),
     ).fit(np.r_[train[0], validation[0]], np.r_[train[1], validation[1]])
     chosen = answers.choose_degree(fit_and_predict, np.arange(1, 7), *train, *validation)
     assert chosen == search.best_params_["polynomialfeatures__degree"] == 3

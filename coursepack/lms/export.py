@@ -12,6 +12,7 @@ from coursepack.lms.columns import NUMBER, Column, Student, Table, choose, recog
 from coursepack.lms.origin import Origin
 from coursepack.lms.sheet import fill, read_sheet
 
+WORD = re.compile(r"[^\W\d_]+")
 EXCUSED = re.compile("ex|[ie]sen|dispens|befreit|vrijgest|fritat|undantag|免除|豁免|면제", re.I)
 
 
@@ -60,6 +61,8 @@ def export(
             left.append((mark.student, "matches more than one row of the sheet"))
         elif claims[rows[0]] > 1:
             left.append((mark.student, "another submission matches the same row of the sheet"))
+        elif _is_someone_else(mark, table.students[rows[0]]):
+            left.append((mark.student, "that number has another name in the sheet; is it a group?"))
         elif not _is_open(cell := table.students[rows[0]].row[target.index], waiting):
             left.append((mark.student, f'the sheet says "{cell}", which is kept'))
         elif mark.fraction is None:
@@ -100,6 +103,16 @@ def _match(marks: list[Mark], table: Table) -> list[list[int]]:
         return by_login[mark.origin.key.casefold()] if mark.origin.system == "folder" else set()
 
     return [sorted(rows(mark)) for mark in marks]
+
+
+def _is_someone_else(mark: Mark, student: Student) -> bool:
+    """Moodle numbers groups and participants separately, so the same number may mean either."""
+    if not mark.origin or mark.origin.system != "moodle":
+        return False
+    ours, theirs = (
+        set(WORD.findall(text.casefold())) for text in (mark.origin.name, student.label)
+    )
+    return bool(ours) and not ours & theirs
 
 
 def _decimal_sign(table: Table, target: Column) -> str:

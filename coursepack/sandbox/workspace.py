@@ -6,9 +6,11 @@ import contextlib
 import copy
 import io
 import linecache
+import math
 import os
 import random
 import sys
+from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
@@ -44,18 +46,27 @@ class Workspace:
         self.moments: dict[str, dict[str, Any]] = {}
         self.cells_run = 0
 
-    def run(self, python: str, only_definitions: bool = False) -> tuple[str, Crash | None, str]:
-        """Run a cell. Returns what it printed, its exception, and its last value as text."""
+    def run(
+        self, python: str, stop: float = math.inf, reached: Callable[[int], Any] = int
+    ) -> tuple[str, Crash | None, str]:
+        """Run a cell. Returns what it printed, its exception, and its last value as text.
+
+        From statement number `stop` on, only definitions run. `reached` is told of each other
+        statement as it starts, so that the caller knows which to blame if the process dies.
+        """
         self.cells_run += 1
         file = f"<cell {self.cells_run}>"
         linecache.cache[file] = (0, None, python.splitlines(keepends=True), file)
         crash, value = None, None
         with contextlib.redirect_stdout(Output()) as output, undisturbed():
             try:
-                for statement in ast.parse(python, file).body:
+                for number, statement in enumerate(ast.parse(python, file).body):
+                    if not isinstance(statement, DEFINITIONS):
+                        if number >= stop:
+                            continue
+                        reached(number)
                     try:
-                        if isinstance(statement, DEFINITIONS) or not only_definitions:
-                            value = self._execute(statement, file)
+                        value = self._execute(statement, file)
                     except (ImportError, OSError) as error:
                         crash = crash_of(error)  # it may well have worked on the student's machine
             except MemoryError:

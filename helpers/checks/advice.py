@@ -10,7 +10,7 @@ ADVICE = {
         "The sizes in a product do not match. Does your code assume a fixed number of features?"
     ),
     "truth value of an array": "`if` decides once, not for each element. `np.where` does that.",
-    "arrays can be converted to Python scalars": "`math` and `float` take one number, not an array.",
+    "arrays can be converted to Python scalars": "`math` takes one number, not an array.",
     r"for \^:|bitwise_xor|expecting bool or Boolean": "A power is written `**`, not `^`.",
     "ufunc does not support argument": "SymPy needs its own functions: `sp.log`, not `np.log`.",
     "object is not callable": "Is a `*` missing before a bracket?",

@@ -58,8 +58,8 @@ def unchanged() -> None:
     """Require that the calls in this block left their input arrays as they were."""
     if any(call.reply.changed_inputs for call in trail.get().calls):
         raise Mistake(
-            "Your function changes an array that it was given. `+=`, `a[...] =` and their like write "
-            "into the caller's array, so make a new one."
+            "Your function changes an array that it was given. `+=`, `a[...] =` and their like "
+            "write into the caller's array, so make a new one."
         )
 
 

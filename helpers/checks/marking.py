@@ -100,7 +100,7 @@ def exercise(
     banned
         The functions and classes of SciPy and scikit-learn that would do the task for the student.
     seconds
-        The processor time that the answer gets when a class is marked, over all of its calls.
+        The processor time that the answer gets for all the hidden tests, when a class is marked.
     """
     return lambda test: Exercise(number, points, test, banned, seconds)
 

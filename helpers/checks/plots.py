@@ -23,8 +23,11 @@ class Curve:
 
     def follows(self, function: Callable[[np.ndarray], Any], atol: float = 1e-3) -> bool:
         """Whether this is a graph of `function`: five points or more, all lying on it."""
+        if len(self.x) < 5:
+            return False
         with np.errstate(all="ignore"):
-            return len(np.unique(self.x)) >= 5 and np.allclose(self.y, function(self.x), atol=atol)
+            close = np.abs(self.y - function(self.x)) <= atol + 1e-5 * np.abs(self.y)
+        return bool(close.all()) and len(np.unique(self.x)) >= 5
 
 
 @dataclass(frozen=True)

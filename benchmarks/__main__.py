@@ -1,0 +1,28 @@
+"""`python -m benchmarks [PART [ARGUMENT ...]]`. Run it when the machine is otherwise idle."""
+
+import compileall
+import os
+import sys
+from pathlib import Path
+
+from benchmarks import instructors, students
+
+PARTS = {
+    "marking": instructors.marking,
+    "scaling": instructors.scaling,
+    "commands": instructors.commands,
+    "notebooks": students.notebooks,
+    "imports": students.imports,
+    "checks": students.checks,
+    "sliders": students.sliders,
+}
+
+# Without compiled bytecode, whatever starts many processes looks slower than it is.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+for package in ("helpers", "coursepack"):
+    compileall.compile_dir(package, quiet=1)
+
+for name in sys.argv[1:2] or PARTS:
+    print(f"\n{name}: {PARTS[name].__doc__}", flush=True)
+    PARTS[name](*sys.argv[2:])

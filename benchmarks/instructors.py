@@ -1,0 +1,106 @@
+"""What an instructor waits for."""
+
+import shutil
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from tests import lms_samples, simulated
+
+FIRST_SEED = 5000  # students whom no test has seen
+SIZES = {"quizzes": 100, "linear": 20, "logistic": 20, "multiclass": 20}
+
+
+def seconds(folder, *command):
+    start = time.perf_counter()
+    subprocess.run([str(word) for word in command], cwd=folder, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def new_class(folder, assignment, size):
+    course = simulated.new_course(Path(folder), assignment)
+    return course, simulated.hand_in_class(course, assignment, size, FIRST_SEED)
+
+
+def marking(assignment=None, size=None):
+    """from files to gradebook and feedback, against nbgrader with only the folder names"""
+    for name in [assignment] if assignment else SIZES:
+        with TemporaryDirectory() as folder:
+            stock, expected = new_class(f"{folder}/stock", name, int(size or SIZES[name]))
+            ours = {}
+            for label, options in [("coursepack", []), ("one worker", ["--workers", 1])]:
+                course = shutil.copytree(stock, Path(folder, label))
+                ours[label] = seconds(course, "coursepack", "grade", name, *options)
+                assert simulated.gradebook_scores(course, name) == expected
+            simulated.unconfigure(stock)
+            seconds(stock, "nbgrader", "generate_assignment", name)
+            theirs = sum(
+                seconds(stock, "nbgrader", step, name)
+                for step in ("autograde", "generate_feedback")
+            )
+            assert simulated.gradebook_scores(stock, name) == expected
+        ratios = [f"{n} {time:.1f} s ({theirs / time:.1f}x)" for n, time in ours.items()]
+        print(
+            f"  {name}, {len(expected)} students: nbgrader {theirs:.0f} s;",
+            "; ".join(ratios),
+            flush=True,
+        )
+
+
+def scaling():
+    """time, and peak memory of all processes together (proportional set size)"""
+    for size in (100, 1000):
+        with TemporaryDirectory() as folder:
+            course, expected = new_class(folder, "quizzes", size)
+            start, peak = time.perf_counter(), 0
+            run = psutil.Popen(
+                ["coursepack", "grade", "quizzes"], cwd=course, stdout=subprocess.DEVNULL
+            )
+            while run.poll() is None:
+                with suppress(psutil.Error):
+                    family = [run, *run.children(recursive=True)]
+                    peak = max(peak, sum(each.memory_full_info().pss for each in family))
+                time.sleep(0.25)
+            print(f"  {size}: {time.perf_counter() - start:.1f} s, {peak / 1e6:.0f} MB", flush=True)
+            assert simulated.gradebook_scores(course, "quizzes") == expected
+
+
+def commands():
+    """each command, against nbgrader's nearest one in the same course"""
+
+    def compare(label, folder, ours, *theirs):
+        time = seconds(folder, "coursepack", *ours.split())
+        peer = sum(seconds(f"{folder}-stock", "nbgrader", *each.split()) for each in theirs)
+        against = f"; nbgrader {peer:.1f} s ({peer / time:.1f}x)" if theirs else ""
+        print(f"  {label}: {time:.2f} s{against}", flush=True)
+
+    for size in (1, 1000):
+        with TemporaryDirectory() as parent:
+            course = simulated.new_course(Path(parent, "course"), *simulated.ASSIGNMENTS)
+            stock, _ = new_class(f"{course}-stock", "quizzes", size)
+            simulated.unconfigure(stock)
+            work = [
+                {"quizzes.ipynb": path.read_bytes()}
+                for path in sorted(stock.glob("submitted/*/*/*"))
+            ]
+            lms_samples.download("canvas", work, course / "all.zip")
+            lms_samples.sheet("canvas", size, course / "sheet.csv")
+            if size == 1:
+                shutil.copytree(course / "solutions", stock / "solutions", dirs_exist_ok=True)
+                compare("--help", course, "--help", "--help")
+                compare("release", course, "release", "generate_assignment *")
+                compare("release --check", course, "release --check")
+                compare("lab --version", course, "lab --version")
+            marking = ["autograde quizzes", "generate_feedback quizzes"] if size == 1 else []
+            compare(f"import and grade {size}", course, "grade quizzes all.zip", *marking)
+            if size > 1:  # nbgrader would take over an hour to get here by itself
+                shutil.rmtree(stock)
+                shutil.copytree(course, stock)
+                simulated.unconfigure(stock)
+            again = ["autograde quizzes", "generate_feedback quizzes"]
+            compare(f"grade {size} again, unchanged", course, "grade quizzes", *again)
+            compare(f"export {size}", course, "export quizzes sheet.csv --out marks.csv", "export")
