@@ -12,7 +12,7 @@ from coursepack.cells import read_code
 from coursepack.collect import HELD, Problem, Upload
 from coursepack.course import Course
 from coursepack.errors import Refusal
-from coursepack.mark import load_exercises, mark
+from coursepack.mark import load_exercises, mark, model_work
 from coursepack.master import Master
 from coursepack.rebuild import rebuild
 from coursepack.sandbox.launcher import Launcher
@@ -25,6 +25,7 @@ class Grader:
         self.course, self.masters, self.sandbox = course, masters, sandbox
         self.launcher: Launcher | None = None
         self.exercises: dict[str, dict] = {}
+        self.proven: set[str] = set()
         self.lock = threading.Lock()
         packages = [Path(helpers.__path__[0]), Path(__file__).parent]
         sources = [path for package in packages for path in sorted(package.rglob("*"))]
@@ -40,7 +41,7 @@ class Grader:
         fingerprint = _digest(self.versions[master.name], repr(upload))
         if before and before["metadata"]["coursepack"]["fingerprint"] == fingerprint:
             return before
-        launcher = self._start()
+        launcher = self._start(master)
         try:
             work = rebuild(upload, master)
             verdicts, printed = mark(work, master, self.exercises[master.name], launcher)
@@ -54,7 +55,7 @@ class Grader:
         if self.launcher:
             self.launcher.close()
 
-    def _start(self) -> Launcher:
+    def _start(self, master: Master) -> Launcher:
         with self.lock:
             if self.launcher is None:
                 setups = [next(iter(master.provided.values()), "") for master in self.masters]
@@ -64,7 +65,22 @@ class Grader:
             if not self.exercises:
                 self.exercises = {master.name: load_exercises(master) for master in self.masters}
             self.launcher.wait()
+            if master.name not in self.proven:
+                _prove(master, self.exercises[master.name], self.launcher)
+                self.proven.add(master.name)
             return self.launcher
+
+
+def _prove(master: Master, exercises: dict, launcher: Launcher) -> None:
+    """A test that fails its own model answer would fail the whole class, and blame them."""
+    verdicts, _ = mark(model_work(master), master, exercises, launcher)
+    for question in master.questions:
+        if question.id in verdicts and (result := verdicts[question.id].result).fraction < 1:
+            failed = next(o for o in (*result.criteria, result.examples) if not o.passed)
+            raise Refusal(
+                f"In {master.name}.ipynb, the model answer to {question.label} does not earn full "
+                f"marks ({failed.name}: {failed.mistake}). Run the master to see why, and mend it."
+            )
 
 
 def _digest(*parts: str | bytes) -> str:

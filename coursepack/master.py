@@ -71,7 +71,7 @@ def read_master(path: Path) -> Master:
         notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
         _apply(notebook, steps.ClearOutput, steps.CheckCellMetadata, steps.LockCells)
         for cell in notebook.cells:
-            for volatile in ("execution", "scrolled", "collapsed", "trusted"):
+            for volatile in ("execution", "scrolled", "collapsed", "trusted", "jupyter"):
                 cell.metadata.pop(volatile, None)
         questions = _questions(notebook.cells)
         return Master(path.stem, notebook.cells, _release(notebook, questions), questions)
@@ -135,6 +135,9 @@ def _release(master: NotebookNode, questions: list[Question]) -> NotebookNode:
         if source != master.cells[index].source and "BEGIN SOLUTION" not in source:
             notebook.cells[index].source = source  # nbgrader saw no markers, and cleared it all
     _apply(notebook, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums)
+    for question in questions:
+        if question.kind == "check":  # folded, so that students read the card and not its wording
+            notebook.cells[question.index].metadata.jupyter = {"source_hidden": True}
     for cell in notebook.cells:
         if utils.is_solution(cell):
             cell.pop("attachments", None)  # a diagram in a model answer

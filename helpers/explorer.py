@@ -44,8 +44,8 @@ def explore(fig: Figure, draw: Callable[..., str], alt: str, **sliders: Slider) 
             options=[(v if isinstance(v, str) else f"{v:g}", v) for v in each.values],
             value=each.start,
             description=each.label,
-            style={"description_width": "9em"},
-            layout={"width": "32em"},
+            style={"description_width": "12em"},
+            layout={"width": "36em"},
         )
         for name, each in sliders.items()
     }

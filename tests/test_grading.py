@@ -143,8 +143,8 @@ def test_changing_the_tests_regrades_and_keeps_manual_marks_and_comments(course,
         cells["norms_check"]["metadata"]["nbgrader"]["points"] = 6
         for name, source in [
             ("passes", "assert bias == 5"),
-            ("part", "0.5"),
-            ("fails", "assert not bias"),
+            ("part", "2.0 if relationship == 'C' else 0.5"),
+            ("fails", "assert relationship == 'C'"),
         ]:
             metadata = {"nbgrader": plain | {"grade_id": name, "points": 2}}
             cells[name] = damage.code(source) | {"id": name, "metadata": metadata}
@@ -247,6 +247,15 @@ def test_two_runs_at_once_agree(course, start):
     expected = hand_in_class(course, "quizzes", 6)
     assert [process.wait() for process in [start(), start()]] == [0, 0]
     assert gradebook_scores(course, "quizzes") == expected
+
+
+def test_a_test_that_fails_its_model_answer_marks_nobody(course, grade):
+    hand_in(course, "a", "quizzes", with_proof())
+    with edit_master(course) as cells:
+        cells["norms_check"]["source"] = cells["norms_check"]["source"].replace("**0.5,", "**half,")
+    with pytest.raises(Refusal, match="model answer to Q1.2 three lengths does not earn full"):
+        grade(course)
+    assert gradebook_scores(course, "quizzes") == {}
 
 
 def test_a_mistyped_assignment_is_refused_with_the_choices(course, run):
