@@ -56,7 +56,8 @@ def build(
     for number, cell in enumerate(cells):
         cell.setdefault("id", f"added-{number}")
     questions = {q.id: _entry(q, work, verdicts.get(q.id)) for q in master.questions}
-    record = {"fingerprint": fingerprint, "repairs": work.repairs, "questions": questions}
+    record: Json = {"fingerprint": fingerprint, "repairs": work.repairs, "notes": work.notes}
+    record |= {"questions": questions}
     metadata = {**master.released.metadata, "coursepack": record}
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 

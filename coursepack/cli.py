@@ -61,17 +61,17 @@ def release(
 ) -> None:
     """Generate notebooks/ from solutions/."""
     with _course(root) as course:
-        from coursepack import files
-        from coursepack.release import stale, student_files, write_bundle
+        from coursepack.release import stale, student_files, write_bundle, write_release
 
         released = student_files(course, course.assignments())
         changed = stale(course, released)
         if check and changed:
             names = ", ".join(str(path.relative_to(course.root)) for path in changed)
             raise Refusal(f"Stale: {names}. Run `coursepack release`.")
+        write_release(course, released, changed)
         for path in changed:
-            files.write(path, released[path]) if path in released else path.unlink()
-        _say(f"{len(released)} notebooks are up to date; {len(changed)} changed.")
+            _say(f"Wrote {path.relative_to(course.root)}.")
+        _say(f"All {len(released)} notebooks are up to date.")
         if bundle:
             write_bundle(course, released, bundle)
             _say(f"Wrote {bundle}.")
@@ -131,7 +131,7 @@ def export(
         )
         for each in standings:
             if each.notes and each.student in done.written:
-                _say(f"Written for part of the work: {each.student}: {' '.join(each.notes)}")
+                _say(f"Written, but note: {each.student}: {' '.join(each.notes)}")
         for student, reason in done.left:
             _say(f"Left as it was: {student}: {reason}")
         for student in done.only_in_sheet:

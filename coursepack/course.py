@@ -1,11 +1,14 @@
 """A course folder, as its `nbgrader_config.py` describes it."""
 
 from dataclasses import dataclass
+from difflib import get_close_matches
 from glob import escape
 from pathlib import Path
 
 from filelock import FileLock
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config, PyFileConfigLoader
 
 from coursepack.errors import Refusal
@@ -50,7 +53,14 @@ class Course:
                 f"There is no assignment {assignment!r}. Choose from: {', '.join(names)}."
             )
         paths = sorted(self.folder("source", ".", assignment).glob("[!.]*.ipynb"))
-        return [read_master(path) for path in paths]
+        masters, homes = [read_master(path) for path in paths], dict[tuple[str, str], str]()
+        for master in masters:
+            for question in (question for question in master.questions if question.number):
+                if (
+                    home := homes.setdefault((question.number, question.id), master.name)
+                ) != master.name:
+                    raise Refusal(f"{home} and {master.name} both hold {question.label}. Keep one.")
+        return masters
 
     def students(self, assignment: str) -> list[str]:
         """Everyone who has a folder for this assignment in `submitted/`."""
@@ -61,7 +71,17 @@ class Course:
 def open_course(root: Path) -> Course:
     config = Config(CourseDirectory={"source_directory": "solutions"})
     config.CourseDirectory.release_directory = "notebooks"
-    if (root / "nbgrader_config.py").is_file():
-        config.merge(PyFileConfigLoader("nbgrader_config.py", str(root)).load_config())
-    config.CourseDirectory.root = str(root.resolve())
+    try:
+        if (root / "nbgrader_config.py").is_file():
+            config.merge(PyFileConfigLoader("nbgrader_config.py", str(root)).load_config())
+        config.CourseDirectory.root = str(root.resolve())
+        # traitlets ignores a misspelt setting, and a lost late penalty would be a wrong mark.
+        for kind in (CourseDirectory, AssignLatePenalties, LateSubmissionPlugin):
+            for section in get_close_matches(kind.__name__, config, cutoff=0.88):
+                for name in config[section]:
+                    if section != kind.__name__ or name not in kind.class_trait_names():
+                        raise ValueError(f"c.{section}.{name} is not a setting.")
+            kind(config=config)
+    except Exception as error:  # the file is Python, so it can fail in any way
+        raise Refusal(f"nbgrader_config.py: {error}") from error
     return Course(CourseDirectory(config=config), config)

@@ -50,6 +50,7 @@ def _page(master: Master, notebook: Json | Problem, marks: Marks) -> str:
         cells=cells,
         verdicts=record["questions"],
         repairs=record["repairs"],
+        notes=record["notes"],
         grades=grades,
         penalty=marks.penalties[master.name],
         total=sum(grade.score or 0 for grade in grades.values()) - marks.penalties[master.name],

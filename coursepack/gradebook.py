@@ -107,7 +107,8 @@ class Gradebook:
             score = automatic.score if manual is None else manual
             # A manual mark given to another answer, or on another scale, waits to be confirmed.
             unconfirmed = row["needs_manual_grade"] and notebook["flagged"]
-            if manual is not None and (automatic.changed or unconfirmed):
+            impossible = manual is not None and not 0 <= manual <= question.points
+            if manual is not None and (automatic.changed or unconfirmed or impossible):
                 _update(db, api.SubmittedNotebook, notebook, flagged=True)
                 score = None
             new_grades[question.id] = {

@@ -12,7 +12,7 @@ from coursepack.cells import read_code
 from coursepack.collect import HELD, Problem, Upload
 from coursepack.course import Course
 from coursepack.errors import Refusal
-from coursepack.mark import load_exercises, mark, model_work
+from coursepack.mark import load_exercises, mark, own_work
 from coursepack.master import Master
 from coursepack.rebuild import rebuild
 from coursepack.sandbox.launcher import Launcher
@@ -41,7 +41,7 @@ class Grader:
         fingerprint = _digest(self.versions[master.name], repr(upload))
         if before and before["metadata"]["coursepack"]["fingerprint"] == fingerprint:
             return before
-        launcher = self._start(master)
+        launcher = self.prepare(master)
         try:
             work = rebuild(upload, master)
             verdicts, printed = mark(work, master, self.exercises[master.name], launcher)
@@ -55,7 +55,8 @@ class Grader:
         if self.launcher:
             self.launcher.close()
 
-    def _start(self, master: Master) -> Launcher:
+    def prepare(self, master: Master) -> Launcher:
+        """Start the processes if need be, and try a master's tests before their first use."""
         with self.lock:
             if self.launcher is None:
                 setups = [next(iter(master.provided.values()), "") for master in self.masters]
@@ -66,21 +67,25 @@ class Grader:
                 self.exercises = {master.name: load_exercises(master) for master in self.masters}
             self.launcher.wait()
             if master.name not in self.proven:
-                _prove(master, self.exercises[master.name], self.launcher)
+                _try_out(master, self.exercises[master.name], self.launcher)
                 self.proven.add(master.name)
             return self.launcher
 
 
-def _prove(master: Master, exercises: dict, launcher: Launcher) -> None:
-    """A test that fails its own model answer would fail the whole class, and blame them."""
-    verdicts, _ = mark(model_work(master), master, exercises, launcher)
-    for question in master.questions:
-        if question.id in verdicts and (result := verdicts[question.id].result).fraction < 1:
+def _try_out(master: Master, exercises: dict, launcher: Launcher) -> None:
+    """A faulty test would mark the whole class wrongly, and blame them for it."""
+    solved, _ = mark(own_work(master, master.cells), master, exercises, launcher)
+    blank, _ = mark(own_work(master, master.released.cells), master, exercises, launcher)
+    for question in (question for question in master.questions if question.id in solved):
+        place, result = f"In {master.name}.ipynb,", solved[question.id].result
+        if result.fraction < 1:
             failed = next(o for o in (*result.criteria, result.examples) if not o.passed)
             raise Refusal(
-                f"In {master.name}.ipynb, the model answer to {question.label} does not earn full "
-                f"marks ({failed.name}: {failed.mistake}). Run the master to see why, and mend it."
+                f"{place} the model answer to {question.label} does not earn full marks. "
+                f"{failed.name}: {' '.join(failed.explanation.splitlines())}"
             )
+        if question.kind == "check" and blank[question.id].result.score:
+            raise Refusal(f"{place} {question.label} earns marks as it is handed out.")
 
 
 def _digest(*parts: str | bytes) -> str:

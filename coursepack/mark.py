@@ -1,10 +1,13 @@
 """Step 4: run the tests, here in the trusted process, on stand-ins for the student's answers."""
 
 import ast
-from contextlib import closing, suppress
+import io
+from contextlib import closing, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+
+from nbformat import NotebookNode
 
 from coursepack.answer import Answer
 from coursepack.cells import needed, read_code
@@ -39,7 +42,8 @@ def load_exercises(master: Master) -> dict[str, Exercise]:
     exercises = {}
     try:
         for index in sorted(needed(master.provided, used)):
-            exec(master.provided[index], namespace)
+            with redirect_stdout(io.StringIO()):
+                exec(read_code(master.provided[index]).python, namespace)
         for question, source in checks.items():
             declared = declaration(source)
             assert declared
@@ -51,10 +55,10 @@ def load_exercises(master: Master) -> dict[str, Exercise]:
     return exercises
 
 
-def model_work(master: Master) -> Rebuilt:
-    """The model answers, as if a student had handed them in."""
-    cells = {i: master.cells[i] for question in master.questions for i in question.answers}
-    return Rebuilt({i: [Cell(cell.cell_type, cell.source)] for i, cell in cells.items()}, {}, [])
+def own_work(master: Master, cells: list[NotebookNode]) -> Rebuilt:
+    """The master's model answers, or its stubs, as if a student had handed them in."""
+    places = [index for question in master.questions for index in question.answers]
+    return Rebuilt({i: [Cell(cells[i].cell_type, cells[i].source)] for i in places}, {}, [])
 
 
 def mark(
@@ -63,7 +67,7 @@ def mark(
     """Each automatic question's verdict by its id, and what each cell printed by its source."""
     with (
         closing(Notebook(launcher, master, work)) as student,
-        closing(Notebook(launcher, master, model_work(master))) as model,
+        closing(Notebook(launcher, master, own_work(master, master.cells))) as model,
     ):
         # All that feedback shows of the student's making is gathered before any hidden input is
         # sent, so it cannot carry one.

@@ -4,6 +4,9 @@ import ast
 import copy
 import json
 import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -69,6 +72,9 @@ def read_master(path: Path) -> Master:
     try:
         notebook = nbformat.v4.to_notebook(json.loads(path.read_bytes()))
         notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
+        ids = Counter(c.metadata.get("nbgrader", {}).get("grade_id") for c in notebook.cells)
+        if twice := [name for name, count in ids.items() if name and count > 1]:
+            raise ValueError(f"two cells have the id {twice[0]!r}.")
         _apply(notebook, steps.ClearOutput, steps.CheckCellMetadata, steps.LockCells)
         for cell in notebook.cells:
             for volatile in ("execution", "scrolled", "collapsed", "trusted", "jupyter"):
@@ -105,7 +111,9 @@ def _questions(cells: list[NotebookNode]) -> list[Question]:
         kind: Literal["check", "assert", "written"] = "written"
         names: tuple[str, ...] = ()
         if cell.cell_type == "code" and not utils.is_solution(cell):
-            if declared := declaration(cell.source):
+            with _blaming(cell):
+                declared = declaration(cell.source)
+            if declared:
                 kind, names = "check", tuple(arg.arg for arg in declared[0].args.args)
             else:
                 bound = frozenset().union(*(read_code(cells[i].source).binds for i in answers))
@@ -156,4 +164,20 @@ def _blank_values(source: str, names: tuple[str, ...]) -> str:
 
 def _apply(notebook: NotebookNode, *preprocessors: type) -> None:
     for preprocessor in preprocessors:
-        preprocessor().preprocess(notebook, {})
+        try:
+            preprocessor().preprocess(notebook, {})
+        except (RuntimeError, nbformat.ValidationError):
+            for cell in notebook.cells:  # nbgrader does not say which cell, so try each alone
+                with _blaming(cell):
+                    preprocessor().preprocess(NotebookNode(notebook, cells=[cell]), {})
+            raise
+
+
+@contextmanager
+def _blaming(cell: NotebookNode) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, SyntaxError, nbformat.ValidationError) as error:
+        cause = error.__context__ or error
+        text = str(getattr(cause, "message", cause)).replace("graded task", "graded answer")
+        raise ValueError(f"in the cell that starts {cell.source[:40]!r}: {text}") from error

@@ -14,13 +14,12 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.converters import NbGraderException
 from traitlets import Bool
 
-from coursepack import files
 from coursepack.course import Course
 from coursepack.errors import Refusal
 from coursepack.grade import grade
 from coursepack.markup import markdown
 from coursepack.register import open_gradebook, register
-from coursepack.release import student_files
+from coursepack.release import stale, student_files, write_release
 
 
 class Coursepack(NotebookExporter):
@@ -67,8 +66,9 @@ class Coursepack(NotebookExporter):
 
 class Release(Coursepack):
     def convert(self, course: Course, assignment: str) -> None:
-        for path, content in student_files(course, [assignment]).items():
-            files.write(path, content)
+        released = student_files(course, [assignment])
+        changed = [path for path in stale(course, released) if path.parent.name == assignment]
+        write_release(course, released, changed)
         if not self.converter.no_database:
             with closing(open_gradebook(course)) as book:
                 register(book, assignment, course.masters(assignment))

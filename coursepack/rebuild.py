@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from nbgrader.utils import is_solution
 from rapidfuzz import fuzz
@@ -18,12 +18,13 @@ FENCE = re.compile(r"^```.*$", re.MULTILINE)
 class Rebuilt:
     """The student's cells, by position in the master: in an answer's place, or added after a cell.
 
-    `repairs` says what had to be put right.
+    `repairs` says what had to be put right, and `notes` what the instructor should know.
     """
 
     answers: dict[int, list[Cell]]
     added: dict[int, list[Cell]]
     repairs: list[str]
+    notes: list[str] = field(default_factory=list)
 
 
 def rebuild(upload: Upload, master: Master) -> Rebuilt:
@@ -47,15 +48,25 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
             work.added[index] += _additions(cell, given[index].source, given[index].cell_type)
             if given[index].metadata.get("editable") is False:
                 work.repairs.append(f"{_title(master, index)} had been edited, and was restored.")
-    for index, locked in enumerate(given):
-        if locked.metadata.get("editable") is False and index not in order:
-            work.repairs.append(f"{_title(master, index)} had been deleted, and was restored.")
     if order != sorted(order):
         work.repairs.append("Cells that had been moved were put back in order.")
 
     for question in master.questions:
         for index in question.answers:
             _settle(work, master, question, index)
+    absent = [
+        q
+        for q in master.questions
+        if q.statement is not None
+        and not {q.statement, q.index} & {*order}
+        and not any(work.answers[index] for index in q.answers)
+    ]
+    if absent:
+        labels = ", ".join(question.label for question in absent)
+        work.notes.append(f"{upload.name} has no trace of {labels}. Is it an earlier release?")
+    for index in sorted(set(range(len(given))) - {*order} - {q.index for q in absent}):
+        if given[index].metadata.get("editable") is False:
+            work.repairs.append(f"{_title(master, index)} had been deleted, and was restored.")
     return work
 
 

@@ -107,8 +107,9 @@ def _remove(db: Any, cell: Any) -> None:
         comment.manual_comment for comment in comments
     ):
         raise Refusal(
-            f"The cell {cell.name!r} has left {cell.notebook.name}.ipynb, but has manual marks or "
-            "comments. Put it back under that id, or clear them in Formgrader first."
+            f"The cell {cell.name!r} of {cell.notebook.name}.ipynb has manual marks or comments, "
+            "but is no longer in the masters. Restore the notebook's name and the cell's id. To "
+            "drop the question for good, first clear those marks in Formgrader."
         )
     for row in [*grades, *comments, cell]:
         db.delete(row)

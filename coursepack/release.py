@@ -1,8 +1,9 @@
 """The students' notebooks, generated from the masters, and the zip that holds all they need."""
 
-import ast
 import io
+import re
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import nbformat
@@ -11,17 +12,20 @@ import helpers
 from coursepack import files
 from coursepack.course import Course
 from coursepack.errors import Refusal
-from coursepack.master import HEADING, Master, declaration
+from coursepack.master import read_master
+from coursepack.proofread import proofread
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 def student_files(course: Course, assignments: list[str]) -> dict[Path, bytes]:
     """Notebooks only: any other file beside a master might hold answers, so it stays behind."""
+    if stray := next(course.folder("source").glob("[!.]*.ipynb"), None):
+        raise Refusal(f"{stray} is in no assignment. Move it into one of the folders beside it.")
     released = {}
     for assignment in assignments:
         for master in course.masters(assignment):
-            _proofread(master)
+            proofread(master)
             path = course.folder("release", ".", assignment) / f"{master.name}.ipynb"
             released[path] = f"{nbformat.v4.writes(master.released)}\n".encode()
     return released
@@ -31,6 +35,24 @@ def stale(course: Course, released: dict[Path, bytes]) -> list[Path]:
     """The notebooks that differ from `released`, or that no master stands behind."""
     present = {path: path.read_bytes() for path in course.folder("release").glob("[!.]*/*.ipynb")}
     return sorted(path for path in present | released if present.get(path) != released.get(path))
+
+
+def write_release(course: Course, released: dict[Path, bytes], changed: list[Path]) -> None:
+    """Write the `changed` notebooks, unless that would lose somebody's work or ship a bad test."""
+    for path in changed:
+        if path not in released:
+            raise Refusal(f"{path} has no master. Move it to solutions/, or delete it.")
+        if path.exists() and re.search(rb'"execution_count": *\d', path.read_bytes()):
+            raise Refusal(f"Somebody has worked in {path}. Move it away, or delete it.")
+    masters = [read_master(course.folder("source", ".", p.parent.name) / p.name) for p in changed]
+    if masters:
+        from coursepack.grader import Grader  # slow to import, and most runs change nothing
+
+        with closing(Grader(course, masters, sandbox=False)) as grader:  # the course's own code
+            for master in masters:
+                grader.prepare(master)
+    for path in changed:
+        files.write(path, released[path])
 
 
 def write_bundle(course: Course, released: dict[Path, bytes], target: Path) -> None:
@@ -52,27 +74,3 @@ def write_bundle(course: Course, released: dict[Path, bytes], target: Path) -> N
             entry.external_attr = 0o644 << 16
             bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
     files.write(target, zipped.getvalue())
-
-
-def _proofread(master: Master) -> None:
-    """Refuse a master that would mislead students or show them its tests."""
-    for question in master.questions:
-        place = f"In {master.name}.ipynb, {question.label}"
-        stated = {}
-        if question.statement is not None:
-            stated["its heading"] = HEADING.findall(master.cells[question.statement].source)[0][2]
-        if question.kind == "check" and (
-            declared := declaration(master.cells[question.index].source)
-        ):
-            call = declared[1]
-            points = [*call.args[1:2], *(k.value for k in call.keywords if k.arg == "points")]
-            stated["`points=` in its check"] = ast.unparse(points[0]) if points else "nothing"
-            if "criterion(" in master.released.cells[question.index].source:
-                raise Refusal(f"{place} has a criterion outside the hidden-test markers.")
-        if wrong := [
-            f"{where} says {n}" for where, n in stated.items() if n != f"{question.points:g}"
-        ]:
-            raise Refusal(
-                f"{place} is worth {question.points:g} in nbgrader's toolbar, but "
-                f"{' and '.join(wrong)}. Make them agree."
-            )

@@ -61,12 +61,13 @@ def standing(
         statuses.add(GRADED)
         record = notebook["metadata"]["coursepack"]
         result.repairs += record["repairs"]
+        result.notes += record["notes"]
         for question, grade in marks.grades[title].items():
             if grade.score is None:
                 statuses.add(AWAITING)
                 if grade.by_hand:
                     result.notes.append(
-                        f"Confirm the mark for {question}: its answer or points changed."
+                        f"Confirm the mark for {question}: its answer or its scale changed."
                     )
             else:
                 result.scores[title, question] = grade.score

@@ -16,7 +16,7 @@ from functools import partial
 import psutil
 
 from coursepack.collect import Cell
-from coursepack.mark import load_exercises, mark, model_work
+from coursepack.mark import load_exercises, mark, own_work
 from coursepack.sandbox.launcher import Launcher
 from tests import simulated
 
@@ -105,7 +105,7 @@ def mutants(source):
 
 
 def survives(launcher, master, question, exercises, source):
-    work = model_work(master)
+    work = own_work(master, master.cells)
     work.answers[question.answers[0]] = [Cell("code", source)]
     verdicts, _ = mark(work, replace(master, questions=[question]), exercises, launcher)
     return verdicts[question.id].result.fraction == 1
@@ -143,6 +143,8 @@ def measure(notebook, pool):
 
 
 def main(*notebooks):
+    if not set(notebooks) <= set(simulated.NOTEBOOKS):
+        sys.exit(f"Choose from: {', '.join(simulated.NOTEBOOKS)}.")
     with ThreadPoolExecutor(psutil.cpu_count()) as pool:
         counts = [
             measure(n, pool) for n in notebooks or filter(simulated.checks, simulated.NOTEBOOKS)

@@ -30,9 +30,11 @@ def test_the_bank_covers_every_exercise(notebook):
     for name, (model, *answers) in bank(notebook).items():
         right = [answer for answer in answers if not answer.says]
         wrong = [answer for answer in answers if answer.says]
-        assert all(answer.marks == model.marks for answer in right), name
+        assert all(answer.marks == model.marks for answer in right), f"{name}: `says` is missing"
         assert all(answer.marks < model.marks for answer in wrong), name
-        assert len(right) >= 2 and len(wrong) >= (3 if "def " in model.code else 1), name
+        assert len(right) >= 2 and len(wrong) >= (3 if "def " in model.code else 1), (
+            f"{name}: too few"
+        )
 
 
 @pytest.mark.parametrize("notebook", GRADED)

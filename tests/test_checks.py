@@ -79,9 +79,20 @@ def test_a_students_own_function_may_share_a_banned_name():
     assert result("expit = lambda x: 2 * x\ndouble = lambda x: expit(x)").score == 3
 
 
-def test_hidden_criteria_show_no_values():
+def test_the_messages_of_hidden_criteria_hold_no_values():
     card = result("def double(x):\n    if x[0] != 1: raise ValueError(x)\n    return 2 * x")
-    assert card.score == 0 and not any(number in card._repr_html_() for number in ("7.5", "4.5"))
+    assert card.score == 0 and not any("4.5" in criterion.mistake for criterion in card.criteria)
+
+
+def test_a_check_without_examples_keeps_its_criteria_hidden_and_whole():
+    @checks.exercise("0.0", points=2)
+    def check(value):
+        for name in "ab":
+            with checks.criterion(name):
+                checks.equal(value, name)
+
+    assert check.mark({"value": "b"}).score == 1
+    assert check.mark({"value": "b"}, hidden=False).criteria == ()
 
 
 def test_formulas_are_compared_by_value():

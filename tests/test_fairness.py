@@ -55,8 +55,8 @@ def test_repairs_are_recorded(grader):
         harm(notebook)
     assert autograde(grader, "quizzes", notebook)["repairs"] == [
         "The check of Q1.3 two products had been edited, and was restored.",
-        "The check of Q1.2 three lengths had been deleted, and was restored.",
         "The answer to Q1.1 sum and difference had been turned into text.",
+        "The check of Q1.2 three lengths had been deleted, and was restored.",
     ]
 
 

@@ -156,7 +156,7 @@ def test_changing_the_tests_regrades_and_keeps_manual_marks_and_comments(course,
 
     with edit_master(course) as cells:
         del cells["line_proof"]
-    with pytest.raises(Refusal, match="'line_proof' has left .* manual marks"):
+    with pytest.raises(Refusal, match="'line_proof' of quizzes.ipynb has manual marks"):
         grade(course)
 
 
@@ -180,6 +180,31 @@ def test_a_manual_mark_waits_for_confirmation_when_its_answer_or_scale_changes(c
     with edit_master(course) as cells:
         cells["line_proof"]["metadata"]["nbgrader"]["points"] = 6
     assert standing() == ("awaiting manual marks", 3)
+    mark_by_hand(course, "a", "line_proof", 30)
+    assert standing() == ("awaiting manual marks", 30)
+
+
+def test_a_copy_from_an_earlier_release_is_pointed_out(course, grade):
+    notebook = solved("quizzes")
+    del notebook["cells"][damage.find(notebook, "guess") - 1 : damage.find(notebook, "guess") + 2]
+    hand_in(course, "a", "quizzes", {"quizzes.ipynb": notebook})
+    row = grade(course)["a"]
+    assert (row["total"], row["repairs"]) == ("40", "") and "no trace of Q6.1" in row["notes"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'c.LateSubmissionPlugin.penalty_methd = "zero"',
+        'c.LateSubmisionPlugin.penalty_method = "zero"',
+        'c.LateSubmissionPlugin.penalty_method = "Zeros"',
+        "c.LateSubmissionPlugin.penalty_method = zero",
+    ],
+)
+def test_a_slip_in_the_settings_is_refused(course, grade, line):
+    (course / "nbgrader_config.py").write_text(line)
+    with pytest.raises(Refusal, match="nbgrader_config.py: .*(penalty_meth|zero)"):
+        grade(course)
 
 
 def test_due_dates_penalties_and_export_work_as_in_nbgrader(course, grade, run):

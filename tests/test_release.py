@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+import shutil
 import sys
 import zipfile
 
@@ -13,7 +14,7 @@ from coursepack.course import open_course
 from coursepack.errors import Refusal
 from coursepack.lab import copy_notebooks
 from coursepack.master import HEADING
-from coursepack.release import stale, student_files, write_bundle
+from coursepack.release import stale, student_files, write_bundle, write_release
 from tests.simulated import ASSIGNMENTS, NOTEBOOKS, ROOT, edit_master, master
 
 HIDDEN = re.compile("BEGIN (SOLUTION|HIDDEN TESTS)\n(.*?)END (?:SOLUTION|HIDDEN TESTS)", re.DOTALL)
@@ -83,6 +84,7 @@ def test_a_master_is_complete(notebook):
         if question.kind == "written":
             assert RUBRIC.search(master(notebook).cells[question.index].source)
         else:  # nbval would pass a notebook that has no stored outputs
+            assert cells[question.index]["outputs"], "Run all of the master's cells, and save it."
             stored = cells[question.index]["outputs"][-1]["data"]["text/plain"]
             assert float("".join(stored)) == question.points
     outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
@@ -148,13 +150,57 @@ def test_points_that_disagree_are_refused(course):
         student_files(open_course(course), ["quizzes"])
 
 
-def test_a_criterion_outside_the_markers_is_refused(course):
+def release(folder):
+    course = open_course(folder)
+    released = student_files(course, ["quizzes"])
+    write_release(course, released, stale(course, released))
+
+
+@pytest.mark.parametrize(
+    ("cell", "old", "new", "says"),
+    [
+        ("norms_check", ".*HIDDEN TESTS\n", "", "outside the hidden-test markers"),
+        ("norms_check", ".*END HIDDEN TESTS", "", "starts .*Q1.2.* No end hidden tests"),
+        ("norms_check", "check.run..", "", "does not end with `check.run"),
+        ("norms_check", "check.run..", "(", "starts .*Q1.2.* never closed"),
+        ("norms_check", "Q1.2", "Q1.3", "another number"),
+        ("norms_check", "square..0.5", "np.sqr(square)", "model answer to Q1.2.*'sqr'"),
+        ("angle_between", ".* SOLUTION", "", "no stub for `angle_between`"),
+        ("relationship", r"\Z", "\nrelationship = 'C'", "earns marks as it is handed out"),
+    ],
+)
+def test_an_authors_slip_is_named_and_nothing_is_released(course, cell, old, new, says):
     with edit_master(course) as cells:
-        cells["norms_check"]["source"] = re.sub(
-            ".*HIDDEN TESTS\n", "", cells["norms_check"]["source"]
-        )
-    with pytest.raises(Refusal, match="outside the hidden-test markers"):
-        student_files(open_course(course), ["quizzes"])
+        cells[cell]["source"] = re.sub(old, new, cells[cell]["source"])
+    with pytest.raises(Refusal, match=says):
+        release(course)
+    assert not (course / "notebooks").exists()
+
+
+def test_slips_in_ids_types_and_files_are_named(course):
+    master = course / "solutions/quizzes/quizzes.ipynb"
+    copy = shutil.copy(master, master.with_stem("quizzes-Copy1"))
+    with pytest.raises(Refusal, match="both hold Q1.1"):
+        release(course)
+    copy.unlink()
+    with edit_master(course) as cells:
+        cells["line_proof"] |= {"metadata": {}, "source": "A model answer, with no type set."}
+    with pytest.raises(Refusal, match="Q2.1 has no graded cell"):
+        release(course)
+    with edit_master(course) as cells:
+        cells["norms"]["metadata"]["nbgrader"]["grade_id"] = "products"
+    with pytest.raises(Refusal, match="two cells have the id 'products'"):
+        release(course)
+
+
+@pytest.mark.parametrize("name", ["quizzes.ipynb", "mine.ipynb"])
+def test_release_destroys_no_work(course, name):
+    path = course / "notebooks" / "quizzes" / name
+    path.parent.mkdir(parents=True)
+    path.write_text(work := '{"cells": [{"execution_count": 3}]}')
+    with pytest.raises(Refusal, match=f"{name}.* Move it"):
+        release(course)
+    assert path.read_text() == work
 
 
 def test_a_second_lab_keeps_the_students_work(tmp_path):

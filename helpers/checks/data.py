@@ -16,7 +16,7 @@ from helpers.checks.advice import advice
 
 
 class Mistake(Exception):
-    """`message` suits any feedback. `detail` holds a test's values, so hidden tests drop it."""
+    """`message` suits any feedback. `detail` holds a test's values, so is for its author."""
 
     def __init__(self, message: str, detail: str = "") -> None:
         super().__init__(message)

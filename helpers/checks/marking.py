@@ -61,7 +61,7 @@ class Exercise:
             pass
         except Exception as error:  # outside every block, so criteria that never ran score nothing
             failure = _failure("All criteria", 1, error)
-            outcomes[:] = [outcomes[0] if outcomes else failure, replace(failure, detail="")]
+            outcomes[:] = [outcomes[0] if outcomes else failure, failure]
         fixed = bool(self.points) and not any(isinstance(a, Function) for a in answers.values())
         return Result(self.number, self.points, self.names, outcomes[0], (*outcomes[1:],), fixed)
 
@@ -108,7 +108,7 @@ def exercise(
 @contextmanager
 def examples() -> Iterator[None]:
     """The block that students see and run. It comes first, and carries no marks."""
-    with _block("Examples", 0, visible=True):
+    with _block("Examples", 0):
         yield
     if not _hidden.get():
         raise _ExamplesDone
@@ -116,11 +116,14 @@ def examples() -> Iterator[None]:
 
 def criterion(name: str, share: float = 1) -> AbstractContextManager[None]:
     """A hidden block. It earns its share of the points if it runs to its end."""
-    return _block(name, share, visible=False)
+    if not _outcomes.get():  # a check without examples
+        with examples():
+            pass
+    return _block(name, share)
 
 
 @contextmanager
-def _block(name: str, share: float, visible: bool) -> Iterator[None]:
+def _block(name: str, share: float) -> Iterator[None]:
     outcomes = _outcomes.get()
     trail.get().calls.clear()
     try:
@@ -130,7 +133,7 @@ def _block(name: str, share: float, visible: bool) -> Iterator[None]:
         earlier = [outcome for outcome in outcomes if not outcome.passed]
         if isinstance(error, NameError) and earlier:  # it needs a value from a block that failed
             failure = replace(earlier[-1], name=name, share=share)
-        outcomes.append(failure if visible else replace(failure, detail=""))
+        outcomes.append(failure)
     else:
         outcomes.append(Outcome(name, share))
 

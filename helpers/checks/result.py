@@ -84,8 +84,8 @@ class Result:
                 if self.form_only
                 else "Hidden tests try more cases from the statement, and decide the marks."
             )
-        for criterion in self.criteria:
-            line = f"{criterion.name}. {criterion.mistake}"
+        for criterion in self.criteria:  # which only a master, or Formgrader, has to show
+            line = f"{criterion.name}. {criterion.explanation}"
             body += f"<br>{'✓' if criterion.passed else '✗'} {as_html(line)}"
         return CARD.format(colour=GREEN if self.fraction == 1 else ORANGE, body=body)
 
