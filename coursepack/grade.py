@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime
 
 import psutil
 from nbgrader.utils import parse_utc
@@ -75,13 +76,7 @@ def _update(
     submitted, graded, returned = (
         course.folder(step, student, assignment) for step in ("submitted", "autograded", "feedback")
     )
-    uploads = _collect(course, assignment, student, masters)
-    try:
-        stamp = submitted / "timestamp.txt"
-        when = parse_utc(stamp.read_text("utf-8-sig").strip() or None) if stamp.exists() else None
-    except (ValueError, OverflowError):
-        when, uploads = None, dict.fromkeys(uploads, Problem(HELD, "timestamp.txt holds no date."))
-
+    uploads, when = _collect(course, assignment, student, masters)
     notebooks: dict[str, Json | Problem] = {}
     before = {m.name: autograded.read(graded / f"{m.name}.ipynb") for m in masters}
     for master in masters:
@@ -106,26 +101,32 @@ def _update(
             result.pages.append(returned / f"{master.name}.html")
             write_feedback(result.pages[-1], master, notebook, marks)
     for receipt in ("timestamp.txt", "submission_secret.txt"):  # nbgrader's exchange needs these
-        for folder in [graded, returned][: 1 + feedback] if (submitted / receipt).is_file() else ():
-            files.write(folder / receipt, (submitted / receipt).read_bytes())
+        if (submitted / receipt).is_file():
+            for folder in [graded, returned] if feedback else [graded]:
+                files.write(folder / receipt, (submitted / receipt).read_bytes())
     return result
 
 
 def _collect(
     course: Course, assignment: str, student: str, masters: list[Master]
-) -> dict[str, Upload | Problem]:
-    """A student who hands in again may have sent only the notebook that they changed."""
-    uploads = collect(course.folder("submitted", student, assignment), masters)
+) -> tuple[dict[str, Upload | Problem], datetime | None]:
+    """A student's notebooks, and when they were handed in."""
+    folder = course.folder("submitted", student, assignment)
+    uploads, stamp = collect(folder, masters), folder / "timestamp.txt"
+    try:
+        when = parse_utc(stamp.read_text("utf-8-sig").strip() or None) if stamp.exists() else None
+    except (ValueError, OverflowError):
+        return dict.fromkeys(uploads, Problem(HELD, "timestamp.txt holds no date.")), None
+    # A student who hands in again may have sent only the notebook that they changed.
     absent = [m.name for m in masters if getattr(uploads[m.name], "status", "") == MISSING]
-    for attempt in (
-        sorted(course.attempts.joinpath(student, assignment).glob("*/")) if absent else ()
-    ):
+    attempts = sorted(course.attempts.joinpath(student, assignment).glob("*/"))
+    for attempt in attempts if absent else ():
         earlier = collect(attempt, masters)
         for name in (name for name in absent if isinstance(earlier[name], Upload)):
             place = attempt.relative_to(course.root).as_posix()
             cause = f"{name}.ipynb is only in an earlier attempt, {place}."
             uploads[name] = Problem(HELD, f"{cause} Copy it across to count it, or move it away.")
-    return uploads
+    return uploads, when
 
 
 def _scores(

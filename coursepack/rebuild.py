@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from nbgrader.utils import is_solution
+from nbformat import NotebookNode
+from nbgrader.utils import is_locked, is_solution
 from rapidfuzz import fuzz
 
 from coursepack.cells import read_code
@@ -32,10 +33,10 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
     work = Rebuilt(defaultdict(list), defaultdict(list), [])
     if upload.name != f"{master.name}.ipynb":
         work.repairs.append(f"{upload.name} was recognised as {master.name}.ipynb.")
-    if not any(cell.grade_id for cell in upload.cells) and master.questions:
+    if not any(cell.grade_id for cell in upload.cells):
         work.repairs.append("The cells had lost their metadata, and were recognised by content.")
 
-    place, order = 0, []
+    place, order, typed = 0, [], {}
     for cell, index in zip(upload.cells, _identify(upload.cells, master), strict=True):
         if index is None:
             work.added[place] += [cell] if cell.source.strip() or cell.attachments else []
@@ -45,8 +46,11 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
         if is_solution(given[index]):
             work.answers[index].append(cell)
         elif cell.source.strip() != given[index].source.strip():
-            work.added[index] += _additions(cell, given[index].source, given[index].cell_type)
-            if given[index].metadata.get("editable") is False:
+            if given[index].cell_type == "code":
+                work.added[index] += _additions(cell, given[index])
+            else:
+                typed[index] = _written_into(cell, given[index].source)
+            if is_locked(given[index]):
                 work.repairs.append(f"{_title(master, index)} had been edited, and was restored.")
     if order != sorted(order):
         work.repairs.append("Cells that had been moved were put back in order.")
@@ -54,20 +58,27 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
     for question in master.questions:
         for index in question.answers:
             _settle(work, master, question, index)
+            if question.kind == "written" and not work.answers[index]:
+                work.answers[index] = typed.get(question.statement or 0, [])
+    _note_losses(work, upload, master, {*order})
+    return work
+
+
+def _note_losses(work: Rebuilt, upload: Upload, master: Master, present: set[int]) -> None:
+    given = master.released.cells
     absent = [
         q
         for q in master.questions
         if q.statement is not None
-        and not {q.statement, q.index} & {*order}
+        and not {q.statement, q.index} & present
         and not any(work.answers[index] for index in q.answers)
     ]
     if absent:
         labels = ", ".join(question.label for question in absent)
         work.notes.append(f"{upload.name} has no trace of {labels}. Is it an earlier release?")
-    for index in sorted(set(range(len(given))) - {*order} - {q.index for q in absent}):
-        if given[index].metadata.get("editable") is False:
+    for index in sorted(set(range(len(given))) - present - {q.index for q in absent}):
+        if is_locked(given[index]):
             work.repairs.append(f"{_title(master, index)} had been deleted, and was restored.")
-    return work
 
 
 def _title(master: Master, index: int) -> str:
@@ -112,15 +123,27 @@ def _resembles(cell: Cell, source: str, master: Master) -> bool:
     )
 
 
-def _additions(cell: Cell, source: str, kind: str) -> list[Cell]:
-    """What the student put into a cell that is not theirs, such as an import in the set-up."""
-    if kind != "code":
-        lines = set(source.splitlines())
-        text = "\n".join(line for line in cell.source.splitlines() if line not in lines).strip()
-        return [replace(cell, source=text)] if text else []
-    original, edited = read_code(source), read_code(cell.source)
-    new = [text for text, names in edited.statements.items() if not names <= original.binds]
+def _additions(cell: Cell, given: NotebookNode) -> list[Cell]:
+    """What the student put into given code, such as an import, or a function mended in place."""
+    original, edited = read_code(given.source), read_code(cell.source)
+    new = [
+        text
+        for text, names in edited.statements.items()
+        if not names <= original.binds
+        or (text.startswith("def ") and text not in original.statements and not is_locked(given))
+    ]
     return [Cell("code", "\n".join(new))] if new and edited.parses else []
+
+
+def _written_into(cell: Cell, statement: str) -> list[Cell]:
+    """Lines typed into a statement, as opposed to lines of it that have since been reworded."""
+    given = statement.splitlines()
+    new = [
+        line
+        for line in cell.source.splitlines()
+        if line.strip() and all(fuzz.ratio(line, other) < 70 for other in given)
+    ]
+    return [replace(cell, source="\n".join(new))] if new else []
 
 
 def _settle(work: Rebuilt, master: Master, question: Question, index: int) -> None:

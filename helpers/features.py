@@ -8,7 +8,7 @@ from matplotlib.patches import Rectangle
 
 from helpers import data
 from helpers.explorer import Slider, explore, slider
-from helpers.figures import GREY, INK, RED, figure, plane, regions, samples, show
+from helpers.figures import GREY, INK, RED, figure, fruit_plane, plane, regions, samples, show
 
 PER_CENTIMETRE = {"metres": 0.01, "inches": 1 / 2.54, "centimetres": 1, "millimetres": 10}
 
@@ -93,7 +93,7 @@ def show_two_pixels(images: np.ndarray, labels: np.ndarray) -> None:
 def show_fruit(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> None:
     """The fruit as points, with a `new` one (2,) whose label is unknown."""
     fig, ax = figure(size=(5, 4.2))
-    _fruit_plane(ax, X, y)
+    fruit_plane(ax, X, y)
     ax.scatter(new[0], new[1], marker="*", s=170, color=INK, label="new fruit", zorder=4)
     ax.legend(loc="upper left")
     show(fig, "Lemons form a rising band above a band of oranges. A star lies among the lemons.")
@@ -113,7 +113,7 @@ def explore_units(X: np.ndarray, y: np.ndarray) -> None:
     """The nearest neighbour's answers when only the unit of height changes."""
     X_new, y_new = data.fruit(100, 100, seed=3)
     fig, ax = figure(size=(5, 4.4))
-    _fruit_plane(ax, X, y)
+    fruit_plane(ax, X, y)
     fig.legend(loc="outside upper center", ncols=2, frameon=False)
 
     def draw(unit: str) -> str:
@@ -137,8 +137,3 @@ def explore_units(X: np.ndarray, y: np.ndarray) -> None:
 def _image(ax: Axes, image: np.ndarray) -> None:
     ax.imshow(image, cmap="gray_r", vmin=0, vmax=16)
     ax.spines[:].set_visible(True)
-
-
-def _fruit_plane(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    plane(ax, (4.5, 9.5), (6, 11), data.FRUIT_AXES)
-    samples(ax, X, y, data.FRUIT_NAMES)

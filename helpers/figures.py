@@ -16,6 +16,8 @@ from matplotlib.colors import ListedColormap, to_rgb
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from helpers.data import FRUIT_AXES, FRUIT_NAMES
+
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 BLUE, ORANGE, GREEN, PURPLE, RED, SKY = (
     "#0072b2",
@@ -92,6 +94,18 @@ def samples(ax: Axes, X: ArrayLike, y: ArrayLike, names: Sequence[str] = (), **s
         }
         look |= {"edgecolors": INK, "linewidths": 0.5, "zorder": 3}
         ax.scatter(X[y == label, 0], X[y == label, 1], **(look | style))
+
+
+def fruit_plane(ax: Axes, X: ArrayLike, y: ArrayLike) -> None:
+    """The 35 fruit, by width and height."""
+    plane(ax, (4.5, 9.5), (6, 11), FRUIT_AXES)
+    samples(ax, X, y, FRUIT_NAMES)
+
+
+def legend(ax: Axes, columns: int = 2) -> None:
+    """Put the legend of one Axes above the whole figure, where it hides nothing."""
+    entries = ax.get_legend_handles_labels()
+    ax.figure.legend(*entries, loc="outside upper center", ncols=columns, frameon=False)
 
 
 def grid(ax: Axes, steps: int = 200) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

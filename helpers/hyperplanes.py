@@ -3,10 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from helpers import data
 from helpers.explorer import explore, slider
 from helpers.figures import (
     BLUE,
@@ -15,8 +12,10 @@ from helpers.figures import (
     RED,
     arrow,
     figure,
+    fruit_plane,
     grid,
     hyperplane,
+    legend,
     plane,
     regions,
     samples,
@@ -35,22 +34,22 @@ def show_three_rules(X: np.ndarray, y: np.ndarray) -> None:
         "height − width = 1.4": ((1, -1), 1.4),
     }
     for ax, (title, (w, b)) in zip(axes, rules.items(), strict=True):
-        _fruit_plane(ax, X, y)
+        fruit_plane(ax, X, y)
         hyperplane(ax, w, b)
         ax.set_title(title)
         ax.label_outer()
-    _legend(fig, axes[0])
+    legend(axes[0])
     show(fig, "An upright and a level line each cut through both fruits. A sloping one parts them.")
 
 
 def show_regions(X: np.ndarray, y: np.ndarray, classify: Callable) -> None:
     """The fruit over the decision regions of `classify`."""
     fig, ax = figure(size=(5, 4.4))
-    _fruit_plane(ax, X, y)
+    fruit_plane(ax, X, y)
     regions(ax, classify, steps=400)
     ax.text(4.7, 10.5, r"$\hat{y} = -1$", size=12)
     ax.text(8.4, 6.3, r"$\hat{y} = +1$", size=12)
-    _legend(fig, ax)
+    legend(ax)
     show(fig, "A diagonal splits the plane: lemons in the upper left region, oranges in the other.")
 
 
@@ -139,10 +138,10 @@ def show_distances(y: np.ndarray, distances: np.ndarray) -> None:
 def show_conversions(X: np.ndarray, y: np.ndarray, lines: dict[str, tuple], alt: str) -> None:
     """The fruit, with a labelled line for each pair (w, b) in `lines`."""
     fig, ax = figure(size=(5, 4.4))
-    _fruit_plane(ax, X, y)
+    fruit_plane(ax, X, y)
     for (name, (w, b)), dashes in zip(lines.items(), ["--", "-"], strict=False):
         hyperplane(ax, np.ravel(w), b, linestyle=dashes, label=name)
-    _legend(fig, ax)
+    legend(ax)
     show(fig, alt)
 
 
@@ -175,12 +174,3 @@ def show_crossing(x: np.ndarray, nearest: np.ndarray, w: np.ndarray) -> None:
         ax.set(xticks=[], yticks=[])
         ax.spines[:].set_visible(True)
     show(fig, "A three gains ink on its open left side, where w has its largest positive weights.")
-
-
-def _fruit_plane(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    plane(ax, (4.5, 9.5), (6, 11), data.FRUIT_AXES)
-    samples(ax, X, y, data.FRUIT_NAMES)
-
-
-def _legend(fig: Figure, ax: Axes) -> None:
-    fig.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)

@@ -8,7 +8,19 @@ from matplotlib.axes import Axes
 
 from helpers import data
 from helpers.explorer import Slider, explore, slider
-from helpers.figures import GREEN, GREY, INK, RED, arrow, figure, hyperplane, plane, samples, show
+from helpers.figures import (
+    GREEN,
+    GREY,
+    INK,
+    RED,
+    arrow,
+    figure,
+    hyperplane,
+    legend,
+    plane,
+    samples,
+    show,
+)
 
 Line = tuple[Any, Any]  # w and b, as arrays or lists
 CENTRED_AXES = ("width − 7 (cm)", "height − 8.5 (cm)")
@@ -30,7 +42,7 @@ def show_templates(X: np.ndarray, y: np.ndarray, fruit: Line, images: np.ndarray
     samples(axes[0], X, y, data.FRUIT_NAMES)
     _means(axes[0], X, y)
     hyperplane(axes[0], *fruit)
-    _legend(axes[0])
+    legend(axes[0], 4)
     for ax, image, title in zip(axes[1:3], images, ["mean 3 (−1)", "mean 8 (+1)"], strict=False):
         ax.imshow(image, cmap="gray_r")
         ax.set(title=title, xticks=[], yticks=[])
@@ -51,7 +63,7 @@ def explore_projection(X: np.ndarray, y: np.ndarray, line: Line) -> None:
     plane(left, (4.3, 10.3), (5.9, 11.9), data.FRUIT_AXES)
     samples(left, X, y, data.FRUIT_NAMES, s=18)
     hyperplane(left, *line, label="template matching")
-    _legend(left)
+    legend(left, 4)
     right.set(xlim=(-3.6, 3.6), ylim=(-2, 2), xlabel="position along w, from the centre (cm)")
     right.set_yticks([-1, 1], ["lemons", "oranges"])
     centre, rows = X.mean(axis=0), y + np.random.default_rng(0).uniform(-0.45, 0.45, len(y))
@@ -84,7 +96,7 @@ def show_fisher(X: np.ndarray, y: np.ndarray, lines: Mapping[str, Line]) -> None
         _means(ax, X, y)
         hyperplane(ax, *line)
         ax.set_title(f"{name}: {_wrong(X, y, line).sum()} wrong")
-    _legend(axes[0])
+    legend(axes[0], 4)
     show(fig, "The templates' line cuts the tips off both clouds. Fisher's runs between them.")
 
 
@@ -111,7 +123,7 @@ def explore_perceptron(train: Callable, X: np.ndarray, y: np.ndarray) -> None:
     samples(ax, X, y, data.FRUIT_NAMES)
     ax.plot([], [], "--", color=GREY, label="before")
     ax.plot([], [], "-", color=INK, label="after")
-    _legend(ax)
+    legend(ax, 4)
 
     def draw(update: int) -> str:
         row, (w, b) = history[update - 1]
@@ -170,7 +182,7 @@ def show_streets(X: np.ndarray, y: np.ndarray, lines: Mapping[float, Line]) -> N
         ax.scatter(*held.T, s=130, facecolors="none", edgecolors=INK, lw=1, label="support vector")
         ax.set_title(f"λ = {penalty:g}: {2 / np.linalg.norm(w):.1f} cm wide")
         ax.label_outer()
-    _legend(axes[0], columns=5)
+    legend(axes[0], columns=5)
     show(
         fig, "As the penalty falls, the street narrows and fewer fruit are ringed as its supports."
     )
@@ -202,7 +214,7 @@ def explore_all(X: np.ndarray, y: np.ndarray, lines: Mapping[str, Line]) -> None
     for line in lines.values():
         hyperplane(ax, *line, color=GREY, lw=0.8)
     ax.scatter([], [], s=90, facecolors="none", edgecolors=INK, label="mistake")
-    _legend(ax)
+    legend(ax, 4)
 
     def draw(name: str) -> str:
         wrong = _wrong(X, y, lines[name])
@@ -226,8 +238,3 @@ def _wrong(X: np.ndarray, y: np.ndarray, line: Line) -> np.ndarray:
 def _means(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
     means = np.array([X[y == label].mean(axis=0) for label in (-1, 1)])
     ax.plot(*means.T, "*:", color=INK, mfc=GREEN, ms=17, lw=1.2, zorder=4, label="class means")
-
-
-def _legend(ax: Axes, columns: int = 4) -> None:
-    entries = ax.get_legend_handles_labels()
-    ax.figure.legend(*entries, loc="outside lower center", ncols=columns, frameon=False)

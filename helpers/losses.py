@@ -74,11 +74,8 @@ def curves_near(plot: Plot, table: list[float]) -> list[Curve]:
 def require_labels(plot: Plot, found: dict[str, list[Curve]]) -> None:
     """For the checks: any wording will do, unless it names another loss or the other axis."""
     checks.that(plot.has_axis_labels, "Label both axes.")
-    for panel in plot.panels:
-        across, up = (text.lower().strip("$ ") for text in (panel.xlabel, panel.ylabel))
-        swapped = re.match("loss|cost", across) and "margin" not in across
-        swapped = swapped or (re.match("margin|m$", up) and not re.search("loss|cost", up))
-        checks.that(not swapped, "An axis has the other's label. The margin runs across.")
+    swapped = plot.has_swapped_labels("margin|^m$", "loss|cost")
+    checks.that(not swapped, "An axis has the other's label. The margin runs across.")
     labels = {curve.label for curve in plot.curves} - {""}
     checks.that(len(labels) >= 4, "Give each curve its own label, and show the legend.")
     for curve in plot.curves:

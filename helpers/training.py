@@ -139,12 +139,10 @@ def require_curves(plot: Plot, runs: dict[float, list[float]]) -> None:
 def require_labels(plot: Plot, runs: dict[float, list[float]]) -> None:
     """For the checks: any wording will do, if the step sizes and the axes are not mixed up."""
     checks.that(plot.has_axis_labels, "Label both axes.")
-    height, time = r"(log.?)?likelihood|\bl\b", "(number of )?(step|iteration|epoch)"
-    for panel in plot.panels:
-        across, up = (text.lower().strip("$ ") for text in (panel.xlabel, panel.ylabel))
-        swapped = re.match(height, across) and not re.search(time, across)
-        swapped = swapped or (re.match(time, up) and not re.search(height, up))
-        checks.that(not swapped, "An axis has the other's label. The steps run across.")
+    swapped = plot.has_swapped_labels(
+        "(number of )?(step|iteration|epoch)", r"(log.?)?likelihood|\bl\b"
+    )
+    checks.that(not swapped, "An axis has the other's label. The steps run across.")
 
     def numbers(curve: Curve) -> list[float]:
         written = re.findall(r"\d*\.?\d+(?:e-?\d+)?", curve.label, flags=re.IGNORECASE)

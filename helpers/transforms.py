@@ -9,7 +9,19 @@ from matplotlib.axes import Axes
 
 from helpers import checks
 from helpers.explorer import Slider, explore, slider
-from helpers.figures import BLUE, GREEN, GREY, INK, ORANGE, figure, grid, plane, samples, show
+from helpers.figures import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    figure,
+    grid,
+    legend,
+    plane,
+    samples,
+    show,
+)
 
 Data = tuple[np.ndarray, np.ndarray]  # X (N, 2), and y (N,) of -1 and +1
 
@@ -129,7 +141,7 @@ def show_fits(phi: Callable, *datasets: Data, alt: str) -> None:
         x1, x2, points = grid(ax, 70)
         _shade(ax, x1, x2, model.decision_function(phi(points)))
         ax.set_title(f"{np.sum(model.predict(features) != y)} of {len(y)} wrong")
-    _key(axes[0, 0])
+    legend(axes[0, 0], 3)
     show(fig, alt)
 
 
@@ -147,7 +159,7 @@ def explore_lift(X: np.ndarray, y: np.ndarray) -> None:
     plane(above, (-2.6, 2.6), (-2.6, 2.6))
     above.set_title("seen from above")
     samples(above, X, y, s=18)
-    _key(above)
+    legend(above, 3)
     distance, turn = np.linalg.norm(X, axis=1), np.linspace(0, 2 * np.pi, 80)
     edge = np.array([[-2.5, 2.5], [-2.5, 2.5]])
 
@@ -181,7 +193,7 @@ def explore_degree(polynomial_features: Callable, train: Data, validation: Data,
     samples(ax, *train, s=22)
     x1, x2, points = grid(ax, 70)
     ax.plot(x1[0], frontier(x1[0]), ":", color=INK, lw=1.5, label="true boundary")
-    _key(ax)
+    legend(ax, 3)
     degrees, scores, errors = range(1, top + 1), {}, {}
     for k in degrees:
         model = fit(polynomial_features(train[0], k), train[1])
@@ -215,8 +227,3 @@ def _shade(ax: Axes, x1: np.ndarray, x2: np.ndarray, scores: np.ndarray) -> None
     ax.contourf(x1, x2, scores, [-reach, 0, reach], colors=[BLUE, ORANGE], alpha=0.2, zorder=0)
     if scores.min() < 0 < scores.max():
         ax.contour(x1, x2, scores, [0], colors=INK, linewidths=1.3, linestyles="-")
-
-
-def _key(ax: Axes) -> None:
-    entries = ax.get_legend_handles_labels()
-    ax.figure.legend(*entries, loc="outside upper center", ncols=3, frameon=False)

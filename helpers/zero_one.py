@@ -8,7 +8,18 @@ from numpy.typing import ArrayLike
 
 from helpers.data import FRUIT_AXES, FRUIT_NAMES
 from helpers.explorer import explore, slider
-from helpers.figures import INK, RED, arrow, figure, hyperplane, plane, samples, show
+from helpers.figures import (
+    INK,
+    RED,
+    arrow,
+    figure,
+    fruit_plane,
+    hyperplane,
+    legend,
+    plane,
+    samples,
+    show,
+)
 
 CENTRE = np.array([7.0, 8.2])  # near the middle of the fruit, in cm
 
@@ -27,21 +38,21 @@ def show_rules(X: np.ndarray, y: np.ndarray, by_width: np.ndarray, by_height: np
         ("Orange if at most 8.1 cm tall", (0, -1), 8.1, by_height),
     ]
     for ax, (title, w, b, guesses) in zip(axes, rules, strict=True):
-        _fruit(ax, X, y)
+        fruit_plane(ax, X, y)
         hyperplane(ax, w, b)
         wrong = X[guesses != y]
         _ring(ax, wrong)
         ax.set_title(f"{title}: {len(wrong)} wrong")
-    _legend(axes[0])
+    legend(axes[0], 3)
     show(fig, "A vertical line gets eight of the fruit wrong, and a horizontal line four.")
 
 
 def explore_fit(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
     """Turn and slide a line by hand."""
     fig, ax = figure(size=(5, 4.8))
-    _fruit(ax, X, y)
+    fruit_plane(ax, X, y)
     _ring(ax, X[:0])
-    _legend(ax)
+    legend(ax, 3)
 
     def draw(angle: float, shift: float) -> str:
         w, b = line_at(angle, shift)
@@ -115,13 +126,8 @@ def show_searches(
         _ring(ax, X[wrong], size=80)
         ax.set_title(f"{directions} directions: {wrong.sum()} wrong")
         ax.label_outer()
-    _legend(axes[0])
+    legend(axes[0], 3)
     show(fig, "The best lines from three ever finer searches. Each leaves some fruit wrong.")
-
-
-def _fruit(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    plane(ax, (4.8, 9.4), (6.1, 10.9), FRUIT_AXES)
-    samples(ax, X, y, FRUIT_NAMES)
 
 
 def _mistakes(cost: Callable, X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> np.ndarray:
@@ -132,8 +138,3 @@ def _mistakes(cost: Callable, X: np.ndarray, y: np.ndarray, w: np.ndarray, b: fl
 def _ring(ax: Axes, points: np.ndarray, size: float = 150) -> None:
     x1, x2 = points.T
     ax.scatter(x1, x2, s=size, facecolors="none", edgecolors=INK, lw=1, label="mistake")
-
-
-def _legend(ax: Axes) -> None:
-    entries = ax.get_legend_handles_labels()
-    ax.figure.legend(*entries, loc="outside lower center", ncols=3, frameon=False)

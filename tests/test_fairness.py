@@ -66,6 +66,31 @@ def test_a_proof_in_a_new_cell_awaits_the_marker(grader):
     assert lost(grader, notebook) == {"normal_proof": None}
 
 
+def test_a_proof_typed_into_its_statement_awaits_the_marker(grader):
+    notebook = quizzes()
+    notebook["cells"][damage.find(notebook, "normal_proof") - 1]["source"] += "\nSubtract them."
+    assert lost(grader, notebook) == {"normal_proof": None}
+
+
+def test_a_statement_reworded_since_the_release_is_not_taken_for_an_answer(grader):
+    notebook = quizzes()
+    for name in ("line_proof", "normal_proof", "norms"):
+        statement = notebook["cells"][damage.find(notebook, name) - 1]
+        statement["source"] = statement["source"].replace(" the ", " teh ")
+    old, new = (autograde(grader, "quizzes", each) for each in (notebook, quizzes()))
+    assert old["questions"] == new["questions"]
+
+
+def test_a_given_function_may_be_mended_where_it_stands(grader):
+    notebook = solved("05_sigmoid")
+    for cell in notebook["cells"]:
+        if cell["source"].startswith("def label_probability"):
+            cell["source"] = "label_probability = draft_probability"
+        cell["source"] = cell["source"].replace("X @ w * y + b", "(X @ w + b) * y")
+    full = {question.id: question.points for question in checks("05_sigmoid").values()}
+    assert scores(autograde(grader, "05_sigmoid", notebook)) == full
+
+
 def test_a_second_guess_at_a_choice_does_not_count(grader):
     notebook = quizzes(relationship='relationship = "A"')
     notebook["cells"].append(damage.code('relationship = "C"'))

@@ -13,6 +13,7 @@ ADVICE = {
     "arrays can be converted to Python scalars": "`math` takes one number, not an array.",
     r"for \^:|bitwise_xor|expecting bool or Boolean": "A power is written `**`, not `^`.",
     "ufunc does not support argument": "SymPy needs its own functions: `sp.log`, not `np.log`.",
+    "ZeroDivisionError": "Which of the inputs that the statement allows makes a divisor 0?",
     "object is not callable": "Is a `*` missing before a bracket?",
     "name '[A-F]+' is not defined": "Letters need quotes around them.",
     "name 'sp' is not defined": "This notebook does not import SymPy; NumPy will do.",

@@ -1,5 +1,6 @@
 """A figure as data: the points drawn and the words beside them, whatever the style."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -55,6 +56,15 @@ class Plot:
     def has_axis_labels(self) -> bool:
         """Panels in a grid may share their labels."""
         return any(p.xlabel for p in self.panels) and any(p.ylabel for p in self.panels)
+
+    def has_swapped_labels(self, across: str, up: str) -> bool:
+        """Whether a label clearly names the other axis, by a regular expression for each."""
+        pairs = [(p.xlabel, across, up) for p in self.panels]
+        pairs += [(p.ylabel, up, across) for p in self.panels]
+        return any(
+            re.match(other, label.lower().strip("$ ")) and not re.search(own, label.lower())
+            for label, own, other in pairs
+        )
 
     def find(self, function: Callable[[np.ndarray], Any], atol: float = 1e-3) -> Curve | None:
         """The graph of `function`, if it is drawn; a labelled one for preference."""
