@@ -115,6 +115,12 @@ def test_other_languages_and_shapes(run, system, text, value):
     assert run(text.format("").encode(), marks)[1] == text.format(value).encode()
 
 
+def test_an_accent_stored_apart_from_its_letter_is_the_same_name(run):
+    rows = samples.rows("moodle", 2)
+    rows[2][1] = rows[2][1].replace("É", "E\u0301")
+    assert run(rows, [mark("moodle", 1)])[0].written == ["s_1"]
+
+
 def test_a_moodle_group_does_not_get_a_participants_row(run):
     group = replace(mark("moodle", 0).origin, name="Group A")
     rows = samples.rows("moodle", 2)

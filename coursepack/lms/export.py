@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from coursepack import files
 from coursepack.errors import Refusal
@@ -109,9 +110,8 @@ def _is_someone_else(mark: Mark, student: Student) -> bool:
     """Moodle numbers groups and participants separately, so the same number may mean either."""
     if not mark.origin or mark.origin.system != "moodle":
         return False
-    ours, theirs = (
-        set(WORD.findall(text.casefold())) for text in (mark.origin.name, student.label)
-    )
+    names = (normalize("NFC", text).casefold() for text in (mark.origin.name, student.label))
+    ours, theirs = (set(WORD.findall(name)) for name in names)
     return bool(ours) and not ours & theirs
 
 
