@@ -46,8 +46,9 @@ def test_feedback_names_each_mistake_and_gives_nothing_away(course, grade):
     assert [piece for piece in hidden if piece in squeezed(text)] == []
     assert "Rubric" not in text and "1 point:" not in text
 
-    mark_by_hand(course, "a", "line_proof", 1.5, "What if <b> is 0?")
+    mark_by_hand(course, "a", "line_proof", 1.5, "What if <b> is 0? Try $w_2$.")
     grade(course)
+    assert page(course).select(".comment math msub")
     assert "1.5 of 3" in page(course).get_text() and "What if <b> is 0?" in page(course).get_text()
 
 
