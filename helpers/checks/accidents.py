@@ -36,10 +36,15 @@ def watch() -> None:
             shell.set_custom_exc((NameError, KeyboardInterrupt), _explain)
 
 
+def set_up_cells() -> list[history.Run]:
+    """The cells that have imported `checks` other than by a guard."""
+    runs = history.runs.values()
+    return [run for run in runs if "checks" in run.defined and GUARD not in run.python]
+
+
 def set_up_skipped(code: CodeType) -> bool:
     """Whether the cell that holds `code` has `checks` only thanks to a guard."""
-    sources = (run.python for run in history.runs.values() if "checks" in run.defined)
-    return _guarded(code) and all(GUARD in source for source in sources)
+    return _guarded(code) and not set_up_cells()
 
 
 def why_undefined(name: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.data import Missing, Mistake, brief, trail
+from helpers.checks.data import Function, Missing, Mistake, brief, several_results, trail
 
 NOT_RIGHT = "The value is not right."
 NO_RETURN = "The result is `None`. Is a `return` missing?"
@@ -129,14 +129,19 @@ def _malformed(got: Any, want: Any, subject: str = "The result") -> str:
         return ""
     if isinstance(want, tuple):
         if not isinstance(got, tuple | list | np.ndarray) or len(got) != len(want):
-            return f"The statement asks for {len(want)} results, returned together."
+            return several_results(len(want))
         subjects = [f"Result {number}" for number in range(1, len(want) + 1)]
         return next(filter(None, map(_malformed, got, want, subjects)), "")
+    if isinstance(got, Function):
+        return f"{subject} is a function that has not been called. Is `()` missing after its name?"
     theirs = as_floats(got)
     if theirs is None:
         return f"{subject} is not a number or an array of numbers."
     if theirs.shape != np.shape(want) and (theirs.size, np.ndim(want)) != (1, 0):
-        return f"{subject} has the wrong shape. Compare its `.shape` with the statement."
+        if isinstance(got, tuple) and len(got) == 1:
+            return f"{subject} is a tuple of one item. Does a line end in a stray comma?"
+        wrong_shape = f"{subject} has the wrong shape. Compare its `.shape` with the statement."
+        return trail.get().lone_array or wrong_shape
     if not np.isfinite(theirs).all() and np.isfinite(want).all():
         return NOT_FINITE
     return ""

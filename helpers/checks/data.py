@@ -90,14 +90,18 @@ class Function:
     name: str
     invoke: Callable[[tuple, dict], Reply]
     borrowed: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         args = tuple(map(_as_argument, args))
         kwargs = {key: _as_argument(value) for key, value in kwargs.items()}
         call = Call(self.name, args, kwargs, self.invoke(args, kwargs))
         trail.get().calls.append(call)
-        if call.reply.crash:
-            raise call.reply.crash.mistake(call.describe())
+        if crash := call.reply.crash:
+            if len(self.parameters) >= len(args) > 1:  # names show up a `def` in the wrong order
+                named = dict(zip(self.parameters, args, strict=False))
+                call = Call(self.name, (), named | kwargs, call.reply)
+            raise crash.mistake(call.describe())
         return call.reply.value
 
     def __repr__(self) -> str:
@@ -135,6 +139,16 @@ class Trail:
     answers: Mapping[str, Any]
     calls: list[Call] = field(default_factory=list)
     paper: Paper = field(default_factory=Paper)
+    unpacked: np.ndarray | None = None  # the latest array whose rows were taken as several results
+
+    @property
+    def lone_array(self) -> str:
+        """Why a part has the wrong shape, if it is just a row of what the last call gave."""
+        if self.unpacked is None or not any(
+            c.reply.value is self.unpacked for c in self.calls[-1:]
+        ):
+            return ""
+        return f"That is one array. {several_results(len(self.unpacked))}"
 
     @property
     def returned_nothing(self) -> bool:
@@ -150,6 +164,10 @@ class Trail:
 trail: ContextVar[Trail] = ContextVar("trail")
 
 
+def several_results(count: int) -> str:
+    return f"The statement asks for {count} results, returned together."
+
+
 def brief(value: Any) -> str:
     """A value on one line, as a student would type it."""
     if isinstance(value, np.ndarray | np.generic):
@@ -159,7 +177,9 @@ def brief(value: Any) -> str:
     if isinstance(value, list | tuple):
         items = [*map(brief, value[:3]), "…"] if len(value) > 24 else map(brief, value)
         inside = ", ".join(items)
-        return f"[{inside}]" if isinstance(value, list) else f"({inside})"
+        if isinstance(value, list):
+            return f"[{inside}]"
+        return f"({inside},)" if len(value) == 1 else f"({inside})"
     if isinstance(value, float):
         return repr(float(f"{value:.6g}"))
     return getattr(value, "__name__", None) or repr(value)[:200]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from helpers.checks.compare import NO_RETURN, NOT_FINITE, as_floats
-from helpers.checks.data import Formula, Missing, Mistake, trail
+from helpers.checks.data import Formula, Missing, Mistake, Trail, several_results, trail
 from helpers.checks.plots import Plot
 
 
@@ -42,13 +42,17 @@ def vector(value: Any, length: int) -> np.ndarray:
 def parts(value: Any, count: int) -> tuple:
     """The `count` results that a function returns together."""
     if not isinstance(value, tuple | list | np.ndarray) or len(value) != count:
-        raise _wrong_form(value, f"The statement asks for {count} results, returned together.")
+        raise _wrong_form(value, several_results(count))
+    if isinstance(value, np.ndarray):
+        trail.get(Trail({})).unpacked = value
     return tuple(value)
 
 
 def boundary(value: Any, dimensions: int = 2) -> np.ndarray:
     """A pair `(w, b)` as one array `[*w, b]`, scaled so that `w` has length 1."""
     w, b = parts(value, 2)
+    if np.isscalar(w) and isinstance(b, list | np.ndarray) and len(b) == dimensions > 1:
+        raise _wrong_form(value, "The results are in the wrong order: `w` comes first.")
     w, b = vector(w, dimensions), numbers(b)
     if not w.any():
         raise _wrong_form(value, "With w = 0 every point has the same score, so there is no line.")
@@ -104,6 +108,8 @@ def _wrong_form(value: Any, message: str) -> Mistake:
     returned = [call.reply.value for call in trail.get().calls[-1:]]
     if value is None and trail.get().returned_nothing:
         message = f"{NO_RETURN} {message}"
+    elif trail.get().lone_array and message.startswith("The answer should be"):
+        message = trail.get().lone_array
     elif returned and isinstance(returned[0], tuple):
         places = [n for n, part in enumerate(returned[0], 1) if part is value]
         message = (

@@ -145,4 +145,7 @@ def _failure(name: str, share: float, error: Exception) -> Outcome:
         attempted = not isinstance(error, NotAttempted)
         return Outcome(name, share, error.message, error.detail, attempted)
     message = "The answer is not in the form that the statement asks for."
+    for called, answer in trail.get().answers.items():
+        if str(error).endswith(f"{type(answer).__name__}' object is not callable"):
+            message = f"`{called}` is not a function. Has `{called} = ...` given it another value?"
     return Outcome(name, share, message, f"The check stopped with {type(error).__name__}: {error}.")

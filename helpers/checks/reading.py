@@ -8,6 +8,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from inspect import getargs, isfunction
 from numbers import Number
 from typing import Any
 
@@ -32,7 +33,7 @@ def read_answer(namespace: Mapping[str, Any], name: str) -> Any:
         return Opaque(type(namespace[name]).__name__)
 
 
-def as_data(value: Any, name: str = "your function") -> Any:
+def as_data(value: Any, name: str = "<function>") -> Any:
     """A copy of `value` made of built-in types, arrays and the classes in `data`."""
     sympy = sys.modules.get("sympy")  # slow to import, and only there if the student uses it
     if value is None or type(value) in (bool, int, float, str):
@@ -62,7 +63,8 @@ def as_data(value: Any, name: str = "your function") -> Any:
             return array
         return as_data(array.tolist())
     if callable(value):
-        return Function(name, partial(_invoke, value), borrowed(value))
+        parameters = tuple(getargs(value.__code__).args) if isfunction(value) else ()
+        return Function(name, partial(_invoke, value), borrowed(value), parameters)
     return Opaque("..." if value is ... else type(value).__name__)
 
 

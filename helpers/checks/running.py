@@ -1,5 +1,6 @@
 """Running a check in the student's own kernel, so that it finds what marking would."""
 
+import builtins
 import io
 import random
 import re
@@ -7,7 +8,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, replace
-from inspect import isfunction
+from inspect import isfunction, ismodule
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +19,7 @@ from helpers.checks.accidents import (
     NO_SET_UP,
     RUN_ABOVE,
     interruption,
+    set_up_cells,
     set_up_skipped,
     why_undefined,
 )
@@ -88,14 +91,21 @@ def _mark(exercise: "Exercise") -> Result:
     random.seed(0)
     np.random.seed(0)
     try:
-        result = exercise.mark(
-            {n: read_answer(exercise.test.__globals__, n) for n in exercise.names}
-        )
+        answers = {name: read_answer(exercise.test.__globals__, name) for name in exercise.names}
+        result = replace(exercise, test=_shielded(exercise.test)).mark(answers)
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
     criteria = tuple(map(_explained, result.criteria))
     return replace(result, examples=_explained(result.examples), criteria=criteria)
+
+
+def _shielded(test: Any) -> FunctionType:
+    """The test with Python's names and the imports intact, even after `max = 3` or `data = X`."""
+    names = test.__globals__ | vars(builtins) | {"__name__": test.__module__}
+    for cell in set_up_cells():
+        names |= {name: v for name, v in cell.defined.items() if ismodule(v) or callable(v)}
+    return FunctionType(test.__code__, names, closure=test.__closure__)
 
 
 def _explained(outcome: Outcome) -> Outcome:

@@ -139,6 +139,18 @@ def test_a_misspelt_name_is_not_put_down_to_a_skipped_cell(lab):
     assert "Does a cell above define Z? Run all" in lab.run("sgn_check")
 
 
+def test_reusing_a_name_that_the_check_needs_costs_nothing(lab):
+    lab.run("sgn", "def sgn(z):\n    return 2 * (z >= 0) - 1")
+    lab.run("scratch", "np = len = any = range = 3")
+    for card in map(lab.run, ["sgn_check", "predict_check"]):
+        assert "✓" in card and "✗" not in card
+
+
+def test_a_crash_shows_which_parameter_got_which_value(lab):
+    lab.run("predict", PREDICT.replace("X, w, b", "w, X, b"))
+    assert "X=[2.0, -1.0], b=-3.0) failed" in lab.run("predict_check")
+
+
 def test_the_table_lists_every_exercise_and_agrees_with_the_cards(lab):
     rows = table(lab).splitlines()
     for question, row in zip(master("02_hyperplanes").questions, rows[1:], strict=False):

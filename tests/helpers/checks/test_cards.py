@@ -51,6 +51,10 @@ def result(answer):
         ("double = lambda x: (2 * v for v in x)", "3.0", "3 of 3 points"),
         ("double = lambda x: x^2", "0.0", "A power is written"),
         ("double = lambda x: 2 * x if x > 0 else 0", "0.0", "not for each element"),
+        ("def double(x):\n    return 2 * x,", "0.0", "6.0],)</code>"),
+        ("def double(x):\n    return 2 * x,", "0.0", "stray comma"),
+        ("double = lambda x: (2 * x).copy", "0.0", "has not been called"),
+        ("double = lambda x: 2 * x\ndouble = double(np.ones(2))", "0.0", "is not a function"),
         ("double = lambda x: '<b>'", "0.0", "&lt;b&gt;"),
     ],
 )
@@ -111,6 +115,33 @@ def test_a_general_message_is_true_of_the_whole_pair(got, says):
             checks.equal(pair(), ([1.5, 2.0], 1 / 3))
 
     assert says in check.mark({"pair": as_data(lambda: got)}).examples.mistake
+
+
+@pytest.mark.parametrize(
+    ("got", "says"),
+    [
+        (np.array([3.0, 4.0]), "That is one array. The statement asks for 2 results"),
+        ((5.0, np.array([3.0, 4.0])), "wrong order"),
+        ((5.0, 5.0), "should be a list or an array of 2 numbers"),
+    ],
+)
+def test_a_line_in_the_wrong_form_is_told_what_is_wrong(got, says):
+    @checks.exercise("0.0", points=1)
+    def check(line):
+        with checks.examples():
+            checks.boundary(line())
+
+    assert says in check.mark({"line": as_data(lambda: got)}).examples.mistake
+
+
+def test_one_array_may_hold_several_results_but_is_named_if_its_rows_are_not_them():
+    @checks.exercise("0.0", points=1)
+    def check(pair):
+        with checks.examples():
+            checks.equal(checks.parts(pair(), 2)[0], np.eye(2))
+
+    assert check.mark({"pair": as_data(lambda: np.array([np.eye(2)] * 2))}).score == 1
+    assert "one array" in check.mark({"pair": as_data(lambda: np.eye(2))}).examples.mistake
 
 
 def test_the_messages_of_hidden_criteria_hold_no_values():
