@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from helpers.criteria.crashes import explained  # noqa: F401
 from helpers.explorer import Slider, explore
-from helpers.figures import BLUE, GREY, INK, RED, figure, show
+from helpers.figures import BLUE, GREY, INK, RED, digit_page, figure, show
 
 SIDE = 8
 
@@ -36,12 +36,8 @@ def frame(ax: Axes, title: str = "") -> None:
 
 def show_examples(X: np.ndarray, y: np.ndarray, each: int = 4) -> None:
     """A few images of each digit, one digit to a column."""
-    tiles = []
-    for i in range(each):
-        images = [X[y == digit][i].reshape(SIDE, SIDE) for digit in range(10)]
-        tiles.append([np.pad(image, 1) for image in images])
     fig, ax = figure(size=(7.5, 3.4))
-    ax.imshow(np.block(tiles), cmap="gray_r")
+    digit_page(ax, X.reshape(-1, SIDE, SIDE), y, each)
     ax.set(xlabel="label", yticks=[])
     ax.set_xticks(np.arange(10) * (SIDE + 2) + 4.5, list("0123456789"))
     ax.spines[:].set_visible(False)

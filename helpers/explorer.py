@@ -42,7 +42,7 @@ class Slider:
     ) -> "Slider":
         """Evenly spaced values: integers if `low` and `step` are."""
         count = round((high - low) / step) + 1
-        values = [rounded(low + i * step, 10) for i in range(count)]
+        values = [round(low + i * step, 10) + 0 for i in range(count)]  # + 0 turns -0.0 into 0.0
         nearest = min(values, key=lambda value: abs(value - start))
         return cls(label, values, nearest)
 
@@ -59,12 +59,6 @@ class Slider:
 
 def as_text(value: Any) -> str:
     return value if isinstance(value, str) else f"{value:g}"
-
-
-def rounded(value: float, places: int) -> float:
-    """Like `round`, but never -0.0, which would be shown with its sign."""
-    value = round(value, places)
-    return abs(value) if value == 0 else value
 
 
 def explore(fig: Figure, draw: Callable[..., str], alt: str, **sliders: Slider) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
 from helpers import data
@@ -15,6 +14,7 @@ from helpers.figures import (
     figure,
     fruit_plane,
     legend,
+    picture,
     plane,
     regions,
     samples,
@@ -38,15 +38,14 @@ def show_images(images: Sequence[np.ndarray] | np.ndarray, titles: Sequence[str]
     height = 2.2 if len(images) < 5 else 1.2
     fig, axes = figure(len(images), size=(width, height))
     for ax, image, title in zip(axes, images, titles, strict=True):
-        _image(ax, image)
-        ax.set(title=title, xticks=[], yticks=[])
+        picture(ax, image, title)
     show(fig, alt)
 
 
 def show_pixels(image: np.ndarray) -> None:
     """One image with its numbers written on it."""
     fig, ax = figure(size=(3.8, 3.8))
-    _image(ax, image)
+    picture(ax, image)
     ax.set(xlabel="column", ylabel="row", xticks=range(8), yticks=range(8))
     for (row, column), ink in np.ndenumerate(image):
         colour = "white" if ink > 8 else "black"
@@ -66,7 +65,7 @@ def explore_vector(images: np.ndarray, flatten: Callable) -> None:
     def draw(sample: int, position: int) -> str:
         row, column = divmod(position, 8)
         ink = vectors[sample, position]
-        _image(left, images[sample])
+        left.imshow(images[sample], cmap="gray_r", vmin=0, vmax=16)
         left.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, ec=RED, lw=3))
         right.vlines(range(64), 0, vectors[sample], color=INK, lw=4)
         right.plot(position, ink, "s", ms=10, mfc="none", mec=RED, mew=2.5)
@@ -84,15 +83,14 @@ def explore_vector(images: np.ndarray, flatten: Callable) -> None:
 def show_two_pixels(images: np.ndarray, labels: np.ndarray) -> None:
     """Noughts and ones as points, on two of their 64 axes."""
     pixels = {"A": (4, 4), "B": (3, 6)}
-    fig, (*pictures, ax) = figure(3, size=(8.5, 3.6), width_ratios=[1, 1, 2.2])
-    for digit, picture in enumerate(pictures):
+    fig, (*panels, ax) = figure(3, size=(8.5, 3.6), width_ratios=[1, 1, 2.2])
+    for digit, panel in enumerate(panels):
         image = images[labels == digit][0]
-        _image(picture, image)
-        picture.set(xticks=[], yticks=[])
+        picture(panel, image)
         for name, (row, column) in pixels.items():
-            picture.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, ec=RED, lw=2))
+            panel.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, fill=False, ec=RED, lw=2))
             colour = "white" if image[row, column] > 8 else "black"
-            picture.text(column, row, name, color=colour, ha="center", va="center")
+            panel.text(column, row, name, color=colour, ha="center", va="center")
     points = np.column_stack([images[labels < 2, row, column] for row, column in pixels.values()])
     jitter = np.random.default_rng(0).uniform(-0.35, 0.35, points.shape)  # or they would coincide
     plane(ax, (-1, 17), (-1, 17), ("ink in pixel A", "ink in pixel B"))
@@ -114,8 +112,7 @@ def show_fruit(X: np.ndarray, y: np.ndarray, new: np.ndarray) -> None:
 def show_memory(X: np.ndarray, y: np.ndarray) -> None:
     """What the nearest neighbour would answer at every point of the plane."""
     fig, ax = figure(size=(5, 4.6))
-    plane(ax, (4.2, 10.4), (5.9, 12.3), data.FRUIT_AXES)
-    samples(ax, X, y, data.FRUIT_NAMES, s=20)
+    fruit_plane(ax, X, y, (4.2, 10.4), (5.9, 12.3), s=20)
     regions(ax, lambda points: nearest_neighbour(X, y, points), steps=300)
     legend(ax)
     show(fig, "A ragged border winds between overlapping fruit, with pockets around stray ones.")
@@ -144,8 +141,3 @@ def explore_units(X: np.ndarray, y: np.ndarray) -> None:
         "The fruit, over regions that turn into stripes when height is in metres or millimetres.",
         unit=Slider("height given in", list(PER_CENTIMETRE), "metres"),
     )
-
-
-def _image(ax: Axes, image: np.ndarray) -> None:
-    ax.imshow(image, cmap="gray_r", vmin=0, vmax=16)
-    ax.spines[:].set_visible(True)

@@ -47,13 +47,9 @@ plt.rcParams.update(
 
 
 def figure(
-    columns: int = 1, rows: int = 1, size: tuple[float, float] | None = None, **options: Any
+    columns: int = 1, rows: int = 1, size: tuple[float, float] = (6.4, 3.8), **options: Any
 ) -> tuple[Figure, Any]:
     """A figure and its Axes, laid out so that nothing overlaps. Pass it to `show` when done."""
-    if size is None and columns == 1:
-        size = (6.4, 3.8)
-    elif size is None:
-        size = (min(4.4 * columns, 10), 3.6 * rows)
     fig = Figure(figsize=size, dpi=100, layout="constrained", facecolor="white")
     return fig, fig.subplots(rows, columns, **options)
 
@@ -90,10 +86,47 @@ def samples(ax: Axes, X: ArrayLike, y: ArrayLike, names: Sequence[str] = (), **s
         ax.scatter(X[y == label, 0], X[y == label, 1], **(look | style))
 
 
-def fruit_plane(ax: Axes, X: ArrayLike, y: ArrayLike) -> None:
-    """The 35 fruit, by width and height."""
-    plane(ax, (4.5, 9.5), (6, 11), FRUIT_AXES)
-    samples(ax, X, y, FRUIT_NAMES)
+def fruit_plane(
+    ax: Axes,
+    X: ArrayLike,
+    y: ArrayLike,
+    xlim: tuple[float, float] = (4.5, 9.5),
+    ylim: tuple[float, float] = (6, 11),
+    labels: tuple[str, str] = FRUIT_AXES,
+    **style: Any,
+) -> None:
+    """Lemons and oranges, by width and height. The default limits suit the 35 fruit."""
+    plane(ax, xlim, ylim, labels)
+    samples(ax, X, y, FRUIT_NAMES, **style)
+
+
+def rings(ax: Axes, points: np.ndarray, size: float = 150, **style: Any) -> None:
+    """Draw a ring round each of `points` (N, 2). With none, a legend still gets its entry."""
+    look: dict[str, Any] = {"facecolors": "none", "edgecolors": INK, "linewidths": 1} | style
+    ax.scatter(points[:, 0], points[:, 1], s=size, **look)
+
+
+def picture(ax: Axes, pixels: np.ndarray, title: str = "", **style: Any) -> None:
+    """Draw 64 values as a framed image: by default ink, from 0 for white to 16 for black."""
+    look: dict[str, Any] = {"cmap": "gray_r", "vmin": 0, "vmax": 16} | style
+    ax.imshow(np.reshape(pixels, (8, 8)), **look)
+    ax.set(title=title, xticks=[], yticks=[])
+    ax.spines[:].set_visible(True)
+
+
+def digit_page(ax: Axes, images: np.ndarray, labels: np.ndarray, rows: int) -> None:
+    """The first few of the `images` (N, 8, 8) of each digit, one digit to a column."""
+    tiles = []
+    for row in range(rows):
+        tiles.append([np.pad(images[labels == digit][row], 1) for digit in range(10)])
+    ax.imshow(np.block(tiles), cmap="gray_r")
+
+
+def signs(ax: Axes, weights: np.ndarray, share: float, **style: Any) -> None:
+    """On a `picture` of weights, write the sign of each that is over this share of the largest."""
+    for (row, column), weight in np.ndenumerate(weights.reshape(8, 8)):
+        if abs(weight) > share * np.abs(weights).max():
+            ax.text(column, row, "+" if weight > 0 else "−", ha="center", va="center", **style)
 
 
 def legend(*axes: Axes, columns: int = 2, place: Any = "outside upper center") -> None:
@@ -166,14 +199,13 @@ def class_regions(ax: Axes, classify: Callable, steps: int = 200) -> None:
 def hyperplane(ax: Axes, w: ArrayLike, b: float, **style: Any) -> None:
     """Draw the line where the score of `w` (2,) and `b` is zero, without moving the limits."""
     if np.any(w):
-        x1, x2, points = grid(ax, 2)
-        scores = (points @ np.asarray(w, dtype=float) + b).reshape(2, 2)
+        x1, x2, scores = evaluate(ax, lambda points: points @ np.asarray(w, dtype=float) + b, 2)
         look: dict[str, Any] = {"color": INK, "linestyle": "-", "zorder": 2} | style
         for ends in contour_generator(x1, x2, scores).lines(0):
             ax.plot(*np.asarray(ends).T, scalex=False, scaley=False, **look)
 
 
-def direction(degrees: float) -> np.ndarray:
+def direction(degrees: ArrayLike) -> np.ndarray:
     """The vector of length 1 at this angle, anticlockwise from the first axis."""
     radians = np.radians(degrees)
     return np.array([np.cos(radians), np.sin(radians)])

@@ -12,15 +12,19 @@ from helpers.figures import (
     INK,
     RED,
     arrow,
+    direction,
+    evaluate,
     figure,
     fruit_plane,
     grid,
     hyperplane,
     legend,
+    picture,
     plane,
     regions,
     samples,
     show,
+    signs,
 )
 
 W = r"$\mathbf{w}$"
@@ -58,8 +62,7 @@ def show_contours(w: np.ndarray, b: float, start: np.ndarray) -> None:
     """Lines of equal score, and what a step of length 1 from `start` does to the score."""
     fig, (ax, gain) = figure(2, size=(9, 3.9))
     plane(ax, (-3, 4), (-3, 4))
-    x1, x2, _ = grid(ax, 30)
-    scores = w[0] * x1 + w[1] * x2 + b
+    x1, x2, scores = evaluate(ax, lambda points: points @ w + b, 30)
     levels = [-6, -4, -2, 2, 4, 6]
     ax.contour(x1, x2, scores, levels, colors=GREY, linewidths=1, linestyles="-")
     for level in levels:
@@ -69,7 +72,7 @@ def show_contours(w: np.ndarray, b: float, start: np.ndarray) -> None:
         ax.text(place, height, label, ha="center", va="center", backgroundcolor="white")
     hyperplane(ax, w, b)
     turn = np.linspace(0, 360, 181)
-    steps = np.c_[np.cos(np.radians(turn)), np.sin(np.radians(turn))]
+    steps = direction(turn).T
     ax.plot(*(start + steps).T, "-", color=BLUE, lw=1.5)
     arrow(ax, start, start + w, W, RED)
     ax.set_title("Lines of equal score; the heavy one is 0")
@@ -164,15 +167,8 @@ def show_crossing(x: np.ndarray, nearest: np.ndarray, w: np.ndarray) -> None:
     fig, axes = figure(4, size=(9, 2.4))
     stops = {"a three": x, "on the boundary": nearest, "as far again": 2 * nearest - x}
     for ax, (title, point) in zip(axes, stops.items(), strict=False):
-        ax.imshow(point.reshape(8, 8), cmap="gray_r", vmin=0, vmax=16)
-        ax.set_title(title)
-    weights, largest = w.reshape(8, 8), np.abs(w).max()
-    axes[3].imshow(weights, cmap="PuOr_r", vmin=-1.6 * largest, vmax=1.6 * largest)
-    for row, column in np.argwhere(np.abs(weights) > largest / 3):
-        sign = "+" if weights[row, column] > 0 else "−"
-        axes[3].text(column, row, sign, ha="center", va="center")
-    axes[3].set_title(f"{W}, as an image")
-    for ax in axes:
-        ax.set(xticks=[], yticks=[])
-        ax.spines[:].set_visible(True)
+        picture(ax, point, title)
+    limit = 1.6 * np.abs(w).max()
+    picture(axes[3], w, f"{W}, as an image", cmap="PuOr_r", vmin=-limit, vmax=limit)
+    signs(axes[3], w, 1 / 3)
     show(fig, "A three gains ink on its open left side, where w has its largest positive weights.")

@@ -16,11 +16,14 @@ from helpers.figures import (
     arrow,
     direction,
     figure,
+    fruit_plane,
     hyperplane,
     legend,
-    plane,
+    picture,
+    rings,
     samples,
     show,
+    signs,
 )
 
 Line = tuple[Any, Any]  # w and b, as arrays or lists
@@ -39,30 +42,22 @@ def large_oranges() -> tuple[np.ndarray, np.ndarray]:
 def show_templates(X: np.ndarray, y: np.ndarray, fruit: Line, images: np.ndarray) -> None:
     """The fruit's templates, beside `images` (3, 8, 8): two digit templates and their weights."""
     fig, axes = figure(4, size=(10, 4.4), width_ratios=[2.3, 1, 1, 1])
-    plane(axes[0], (4.8, 9.4), (6.3, 10.9), data.FRUIT_AXES)
-    samples(axes[0], X, y, data.FRUIT_NAMES)
+    fruit_plane(axes[0], X, y, (4.8, 9.4), (6.3, 10.9))
     _means(axes[0], X, y)
     hyperplane(axes[0], *fruit)
     legend(axes[0], columns=4)
     for ax, image, title in zip(axes[1:3], images, ["mean 3 (−1)", "mean 8 (+1)"], strict=False):
-        ax.imshow(image, cmap="gray_r")
-        ax.set(title=title, xticks=[], yticks=[])
+        picture(ax, image, title, vmin=image.min(), vmax=image.max())
     limit = np.abs(images[2]).max()
-    axes[3].imshow(images[2], cmap="PuOr_r", vmin=-limit, vmax=limit)
-    for row, column in np.argwhere(np.abs(images[2]) > 0.35 * limit):
-        sign = "+" if images[2, row, column] > 0 else "−"
-        axes[3].text(column, row, sign, ha="center", va="center", color="white", weight="bold")
-    axes[3].set(title="your weights", xticks=[], yticks=[])
-    for ax in axes[1:]:
-        ax.spines[:].set_visible(True)
+    picture(axes[3], images[2], "your weights", cmap="PuOr_r", vmin=-limit, vmax=limit)
+    signs(axes[3], images[2], 0.35, color="white", weight="bold")
     show(fig, "A line bisects the gap between the mean fruit. Beside it, a mean 3, 8 and weights.")
 
 
 def explore_projection(X: np.ndarray, y: np.ndarray, line: Line) -> None:
     """Project the fruit on to a direction. The template classifier `line` stays for comparison."""
     fig, (left, right) = figure(2, size=(9, 4.4))
-    plane(left, (4.3, 10.3), (5.9, 11.9), data.FRUIT_AXES)
-    samples(left, X, y, data.FRUIT_NAMES, s=18)
+    fruit_plane(left, X, y, (4.3, 10.3), (5.9, 11.9), s=18)
     hyperplane(left, *line, label="template matching")
     legend(left, columns=4)
     right.set(xlim=(-3.6, 3.6), ylim=(-2, 2), xlabel="position along w, from the centre (cm)")
@@ -94,8 +89,7 @@ def show_fisher(X: np.ndarray, y: np.ndarray, lines: Mapping[str, Line]) -> None
     """Each named line on the large oranges."""
     fig, axes = figure(len(lines), size=(8, 4.9))
     for ax, (name, line) in zip(axes, lines.items(), strict=True):
-        plane(ax, (4.3, 10.3), (5.9, 11.9), data.FRUIT_AXES)
-        samples(ax, X, y, data.FRUIT_NAMES, s=18)
+        fruit_plane(ax, X, y, (4.3, 10.3), (5.9, 11.9), s=18)
         _means(ax, X, y)
         hyperplane(ax, *line)
         ax.set_title(f"{name}: {_wrong(X, y, line).sum()} wrong")
@@ -123,8 +117,7 @@ def explore_perceptron(train: Callable, X: np.ndarray, y: np.ndarray) -> None:
     """Step through the updates on the centred fruit."""
     history = updates(train, X, y, 4)
     fig, ax = figure(size=(6.4, 4.4))
-    plane(ax, (-2.2, 4), (-3.3, 2.4), CENTRED_AXES)
-    samples(ax, X, y, data.FRUIT_NAMES)
+    fruit_plane(ax, X, y, (-2.2, 4), (-3.3, 2.4), CENTRED_AXES)
     ax.plot([], [], "--", color=GREY, label="before")
     ax.plot([], [], "-", color=INK, label="after")
     legend(ax, columns=4)
@@ -137,7 +130,7 @@ def explore_perceptron(train: Callable, X: np.ndarray, y: np.ndarray) -> None:
             arrow(ax, (0, 0), old_w, colour=GREY)
         hyperplane(ax, w, b)
         arrow(ax, (0, 0), w, r"$\mathbf{w}$")
-        ax.scatter(*X[row], s=260, facecolors="none", edgecolors=RED, linewidths=2, zorder=5)
+        rings(ax, X[[row]], 260, edgecolors=RED, linewidths=2, zorder=5)
         kind = "orange" if y[row] == 1 else "lemon"
         wrong = _wrong(X, y, (w, b)).sum()
         return (
@@ -179,14 +172,13 @@ def show_streets(X: np.ndarray, y: np.ndarray, lines: Mapping[float, Line]) -> N
     """The boundary, its two kerbs and the support vectors, for each penalty."""
     fig, axes = figure(len(lines), size=(10, 4.5), sharey=True)
     for ax, (penalty, (w, b)) in zip(axes, lines.items(), strict=True):
-        plane(ax, (-2.3, 2.3), (-2.3, 2.4), CENTRED_AXES)
-        samples(ax, X, y, data.FRUIT_NAMES)
+        fruit_plane(ax, X, y, (-2.3, 2.3), (-2.3, 2.4), CENTRED_AXES)
         hyperplane(ax, w, b, label="score 0")
         hyperplane(ax, w, b - 1, color=GREY, linestyle="--", lw=1.2, label="score ±1")
         hyperplane(ax, w, b + 1, color=GREY, linestyle="--", lw=1.2)
         margins = y * (X @ np.ravel(w) + b)
         held = X[margins < 1.01]  # descent stops just short of the exact line
-        ax.scatter(*held.T, s=130, facecolors="none", edgecolors=INK, lw=1, label="support vector")
+        rings(ax, held, 130, label="support vector")
         ax.set_title(f"λ = {penalty:g}: {2 / np.linalg.norm(w):.1f} cm wide")
         ax.label_outer()
     legend(axes[0], columns=5)
@@ -216,17 +208,16 @@ def show_network() -> None:
 def explore_all(X: np.ndarray, y: np.ndarray, lines: Mapping[str, Line]) -> None:
     """Every line on the centred market fruit, with one picked out."""
     fig, ax = figure(size=(5.6, 4.4))
-    plane(ax, (-3, 3.3), (-2.7, 3.8), CENTRED_AXES)
-    samples(ax, X, y, data.FRUIT_NAMES, s=18)
+    fruit_plane(ax, X, y, (-3, 3.3), (-2.7, 3.8), CENTRED_AXES, s=18)
     for line in lines.values():
         hyperplane(ax, *line, color=GREY, lw=0.8)
-    ax.scatter([], [], s=90, facecolors="none", edgecolors=INK, label="mistake")
+    rings(ax, X[:0], 90, label="mistake")
     legend(ax, columns=4)
 
     def draw(name: str) -> str:
         wrong = _wrong(X, y, lines[name])
         hyperplane(ax, *lines[name], lw=2.5)
-        ax.scatter(*X[wrong].T, s=90, facecolors="none", edgecolors=INK)
+        rings(ax, X[wrong], 90)
         return f"The thick line is {name}: {wrong.sum()} of {len(y)} wrong."
 
     explore(

@@ -12,7 +12,7 @@ from helpers.criteria.losses import (  # noqa: F401
     require_range,
     slip_in,
 )
-from helpers.data import FRUIT_AXES, FRUIT_NAMES, fruit
+from helpers.data import fruit
 from helpers.explorer import Slider, explore
 from helpers.figures import (
     BLUE,
@@ -22,9 +22,9 @@ from helpers.figures import (
     ORANGE,
     PURPLE,
     figure,
+    fruit_plane,
     hyperplane,
     legend,
-    plane,
     samples,
     show,
 )
@@ -69,8 +69,7 @@ def show_margins(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float) -> None:
     for ax in axes[:, 0]:
         ax.remove()
     left = fig.add_subplot(axes[0, 1].get_gridspec()[:, 0])
-    plane(left, (4.5, 9.5), (6, 11), FRUIT_AXES)
-    samples(left, X, y, FRUIT_NAMES)
+    fruit_plane(left, X, y)
     hyperplane(left, w, b)
     legend(left)
     scores = X @ w + b
@@ -111,10 +110,9 @@ def explore_outlier(X: np.ndarray, y: np.ndarray) -> None:
     """Add one fruit anywhere, and refit the line under each loss."""
     fig, axes = figure(3, size=(9.2, 3.75), sharey=True)
     for ax, loss in zip(axes, LOSSES, strict=True):
-        plane(ax, (2, 17), (1, 15), FRUIT_AXES)
+        fruit_plane(ax, X, y, (2, 17), (1, 15), s=16)
         ax.set_title(f"{loss} loss")
         ax.label_outer()
-        samples(ax, X, y, FRUIT_NAMES, s=16)
         hyperplane(ax, *best_line(loss, X, y), color=GREY, linestyle="--", lw=3)
     axes[0].plot([], [], "--", color=GREY, lw=3, label="line without the star")
     axes[0].plot([], [], "-", color=INK, lw=1.2, label="line with the star")

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from helpers.criteria.crashes import explained  # noqa: F401
-from helpers.data import FRUIT_AXES, FRUIT_NAMES
+from helpers.data import FRUIT_AXES
 from helpers.explorer import Slider, explore
 from helpers.figures import (
     BLUE,
@@ -17,10 +17,10 @@ from helpers.figures import (
     RED,
     SKY,
     figure,
+    fruit_plane,
     hyperplane,
     legend,
-    plane,
-    samples,
+    rings,
     show,
 )
 
@@ -28,8 +28,7 @@ THRESHOLDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.9
 
 
 def _market(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    plane(ax, (4, 10.5), (5.7, 12.3), FRUIT_AXES)
-    samples(ax, X, y, FRUIT_NAMES, s=22)
+    fruit_plane(ax, X, y, (4, 10.5), (5.7, 12.3), s=22)
 
 
 def show_market(X: np.ndarray, y: np.ndarray, w: np.ndarray, b: float, pair: np.ndarray) -> None:
@@ -134,7 +133,7 @@ def explore_threshold(
         hyperplane(left, w, b - logit(t))
         guesses = np.where(expit(X @ w + b) >= t, 1, -1)
         wrong = guesses != y
-        left.scatter(*X[wrong].T, s=110, facecolors="none", edgecolors=INK, zorder=4)
+        rings(left, X[wrong], 110, zorder=4)
         right.axvline(t, color=GREY, ls="-", lw=1)
         lemons, oranges = rates[THRESHOLDS.index(t)]
         return f"Per 100 fruit: {lemons:.1f} lemons accepted and {oranges:.1f} oranges rejected."

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from helpers.criteria.crashes import explained  # noqa: F401
 from helpers.criteria.quizzes import require_range, require_true_labels  # noqa: F401
-from helpers.explorer import Slider, explore, rounded
+from helpers.explorer import Slider, explore
 from helpers.figures import (
     BLUE,
     GREY,
@@ -34,7 +34,7 @@ def explore_angle(angle_between: Callable) -> None:
         v = length * direction(turn)
         arrow(ax, (0, 0), v, r"$\mathbf{v}$", RED)
         angle = np.degrees(angle_between(u, v))
-        return f"Inner product: {rounded(u @ v, 2):.2f}. Your angle: {angle:.0f}°."
+        return f"Inner product: {u @ v:z.2f}. Your angle: {angle:.0f}°."
 
     explore(
         fig,

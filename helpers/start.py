@@ -9,7 +9,20 @@ from matplotlib.patches import Rectangle
 
 from helpers import data
 from helpers.explorer import Slider, explore
-from helpers.figures import GREY, INK, SKY, figure, grid, hyperplane, legend, plane, samples, show
+from helpers.figures import (
+    GREY,
+    INK,
+    SKY,
+    digit_page,
+    direction,
+    figure,
+    grid,
+    hyperplane,
+    legend,
+    plane,
+    samples,
+    show,
+)
 
 # The name that each library is known by, and the name that it is imported by.
 LIBRARIES = {
@@ -41,7 +54,7 @@ def explore_line() -> None:
     legend(ax)
 
     def draw(tilt: float) -> str:
-        w = np.array([np.sin(np.radians(tilt)), -np.cos(np.radians(tilt))])
+        w = direction(tilt - 90)
         hyperplane(ax, w, -w @ [6.8, 8.2])
         return f"The line is tilted by {tilt:g}°."
 
@@ -68,10 +81,7 @@ def show_road() -> None:
     belief.set_title("How likely is an orange?")
 
     images, labels = data.digits()
-    page = []
-    for row in range(10):
-        page.append([np.pad(images[labels == digit][row], 1) for digit in range(10)])
-    many.imshow(np.block(page), cmap="gray_r")
+    digit_page(many, images, labels, rows=10)
     many.set_axis_off()
     many.set_title("Which of ten digits?")
     show(

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from helpers.criteria.training import require_curves, require_labels  # noqa: F401
-from helpers.data import FRUIT_NAMES
 from helpers.explorer import Slider, explore
 from helpers.figures import (
     BLUE,
@@ -15,6 +14,7 @@ from helpers.figures import (
     INK,
     RED,
     figure,
+    fruit_plane,
     grid,
     hyperplane,
     legend,
@@ -30,8 +30,7 @@ STRAYS = {"none": None, "far, own side": (7.0, 4.0), "far, wrong side": (-6.0, 3
 
 
 def _fruit(ax: Axes, X: np.ndarray, y: np.ndarray) -> None:
-    plane(ax, (-3.2, 3.2), (-2.6, 4), CENTRED_AXES)
-    samples(ax, X, y, FRUIT_NAMES, s=20)
+    fruit_plane(ax, X, y, (-3.2, 3.2), (-2.6, 4), CENTRED_AXES, s=20)
 
 
 def roll_downhill(cost: Callable, start: np.ndarray, times: np.ndarray) -> np.ndarray:

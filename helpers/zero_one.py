@@ -3,13 +3,11 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from helpers.data import FRUIT_AXES, FRUIT_NAMES
-from helpers.explorer import Slider, explore, rounded
+from helpers.data import FRUIT_NAMES
+from helpers.explorer import Slider, explore
 from helpers.figures import (
-    INK,
     RED,
     arrow,
     direction,
@@ -17,7 +15,7 @@ from helpers.figures import (
     fruit_plane,
     hyperplane,
     legend,
-    plane,
+    rings,
     samples,
     show,
 )
@@ -42,7 +40,7 @@ def show_rules(X: np.ndarray, y: np.ndarray, by_width: np.ndarray, by_height: np
         fruit_plane(ax, X, y)
         hyperplane(ax, w, b)
         wrong = X[guesses != y]
-        _ring(ax, wrong)
+        rings(ax, wrong, label="mistake")
         ax.set_title(f"{title}: {len(wrong)} wrong")
     legend(axes[0], columns=3)
     show(fig, "A vertical line gets eight of the fruit wrong, and a horizontal line four.")
@@ -52,7 +50,7 @@ def explore_fit(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
     """Turn and slide a line by hand."""
     fig, ax = figure(size=(5, 4.1))
     fruit_plane(ax, X, y)
-    _ring(ax, np.empty((0, 2)))  # no rings yet, but an entry in the legend
+    rings(ax, X[:0], label="mistake")  # no rings yet, but an entry in the legend
     legend(ax, columns=3)
 
     def draw(angle: float, shift: float) -> str:
@@ -61,10 +59,9 @@ def explore_fit(cost: Callable, X: np.ndarray, y: np.ndarray) -> None:
         hyperplane(ax, w, b)
         foot = CENTRE + shift * w + 1.3 * np.array([-w[1], w[0]])
         arrow(ax, foot, foot + 0.7 * w, r"$\mathbf{w}$")
-        _ring(ax, X[wrong])
-        w1, w2 = rounded(w[0], 2), rounded(w[1], 2)
+        rings(ax, X[wrong])
         return (
-            f"w = ({w1:.2f}, {w2:.2f}), b = {b:.2f}. "
+            f"w = ({w[0]:z.2f}, {w[1]:z.2f}), b = {b:.2f}. "
             f"{wrong.sum()} of {len(y)} wrong: the cost is {wrong.mean():.3f}."
         )
 
@@ -122,12 +119,11 @@ def show_searches(
     """A panel for each search in `found`: its number of directions, and its w and b."""
     fig, axes = figure(len(found), size=(10, 4.7), sharey=True)
     for ax, (directions, w, b) in zip(axes, found, strict=True):
-        plane(ax, (4.4, 10.2), (5.8, 12.3), FRUIT_AXES)
-        samples(ax, X, y, FRUIT_NAMES, s=18)
+        fruit_plane(ax, X, y, (4.4, 10.2), (5.8, 12.3), s=18)
         # A search may put its line through a fruit, which rounding must not push to the -1 side.
         wrong = _mistakes(cost, X, y, np.asarray(w, dtype=float), b + 1e-12)
         hyperplane(ax, w, b)
-        _ring(ax, X[wrong], size=80)
+        rings(ax, X[wrong], 80, label="mistake")
         ax.set_title(f"{directions} directions: {wrong.sum()} wrong")
         ax.label_outer()
     legend(axes[0], columns=3)
@@ -138,8 +134,3 @@ def _mistakes(cost: Callable, X: np.ndarray, y: np.ndarray, w: np.ndarray, b: fl
     """The cost of a data set with one fruit in it is that fruit's loss."""
     losses = [cost(X[i : i + 1], y[i : i + 1], w, b) for i in range(len(y))]
     return np.ravel(losses) > 0
-
-
-def _ring(ax: Axes, points: np.ndarray, size: float = 150) -> None:
-    x1, x2 = points.T
-    ax.scatter(x1, x2, s=size, facecolors="none", edgecolors=INK, lw=1, label="mistake")

@@ -11,7 +11,7 @@ from IPython import get_ipython
 from helpers.checks import history
 from helpers.checks.advice import advice
 from helpers.checks.reading import crash_of
-from helpers.checks.result import listed
+from helpers.checks.result import listed_names
 from helpers.checks.screen import note, watched
 
 # Students' copies have this at the top of each check, and of each cell that needs an earlier one.
@@ -58,7 +58,7 @@ def why_undefined(name: str) -> str:
     if run.error:
         return _stopped(run, name)
     if dropped := sorted((run.uses & run.lost) - {name}):
-        names = listed([f"`{each}`" for each in dropped])
+        names = listed_names(dropped)
         return f"`{name}` is not defined afresh: its cell uses {names} but no longer defines that."
     return (
         f"`{name}` is not defined any more: the cell that defined it no longer does. "
@@ -76,9 +76,9 @@ def _stopped(run: history.Run, name: str) -> str:
     """The same words for each name that the cell lost, so that a card says them once."""
     gone = {each for each, value in history.corrections().items() if value is history.ABSENT}
     written = set(re.findall(r"\w+", run.python))  # and not the names of its older versions
-    names = [f"`{each}`" for each in sorted(run.lost & gone & written | {name})]
+    names = sorted(run.lost & gone & written | {name})
     subject = "is not defined, because its" if len(names) == 1 else "are not defined, because their"
-    start = f"{listed(names)} {subject} cell"
+    start = f"{listed_names(names)} {subject} cell"
     if run.error.startswith("KeyboardInterrupt"):
         return f"{start} was interrupted. Run that cell again."
     return (

@@ -107,9 +107,14 @@ def _same(got: Any, want: Any, rtol: float, atol: float) -> bool:
             and all(_same(g, w, rtol, atol) for g, w in zip(got, want, strict=True))
         )
     ours, theirs = np.asarray(want, dtype=float), as_floats(got)
-    if theirs is None or not (theirs.shape == ours.shape or (theirs.size, ours.ndim) == (1, 0)):
+    if theirs is None or not _shaped_like(theirs, ours):
         return False
     return bool(np.isclose(theirs, ours, rtol, atol, equal_nan=True).all())
+
+
+def _shaped_like(array: np.ndarray, want: Any) -> bool:
+    """An array that holds one number will do for that number."""
+    return array.shape == np.shape(want) or (array.size == 1 and np.ndim(want) == 0)
 
 
 def _fits(got: Any, wrong: Any, rtol: float, atol: float) -> bool:
@@ -137,7 +142,7 @@ def _malformed(got: Any, want: Any, subject: str = "The result") -> str:
     theirs = as_floats(got)
     if theirs is None:
         return f"{subject} is not a number or an array of numbers."
-    if theirs.shape != np.shape(want) and (theirs.size, np.ndim(want)) != (1, 0):
+    if not _shaped_like(theirs, want):
         if isinstance(got, tuple) and len(got) == 1:
             return f"{subject} is a tuple of one item. Does a line end in a stray comma?"
         wrong_shape = f"{subject} has the wrong shape. Compare its `.shape` with the statement."

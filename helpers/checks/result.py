@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 # A tint and a border over the page's own colours, so that one card suits light and dark themes.
@@ -108,7 +108,7 @@ class Result:
     @property
     def card(self) -> str:
         if not self.attempted:
-            names = listed([f"`{n}`" for n in self.names if not (n == ID and self.paper.identity)])
+            names = listed_names(n for n in self.names if not (n == ID and self.paper.identity))
             text = f"{self.examples.mistake} Complete {names} above, run that cell, then this one."
         elif self.examples.passed and self.points and not self.criteria:
             text = (
@@ -152,6 +152,11 @@ def as_html(text: str) -> str:
 def listed(words: Sequence[str]) -> str:
     """Such as "4.1, 4.2 and 4.5"."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def listed_names(names: Iterable[str]) -> str:
+    """Such as "`w` and `b`"."""
+    return listed([f"`{name}`" for name in names])
 
 
 def _points(earned: float, possible: float) -> str:

@@ -25,7 +25,7 @@ from helpers.checks.accidents import (
 )
 from helpers.checks.reading import read_answer, undisturbed
 from helpers.checks.references import names_in
-from helpers.checks.result import ID, INTERRUPTED, NOT_CHECKED, Outcome, Result, listed
+from helpers.checks.result import ID, INTERRUPTED, NOT_CHECKED, Outcome, Result, listed_names
 
 if TYPE_CHECKING:
     from helpers.checks.marking import Exercise
@@ -141,10 +141,8 @@ def _with_lending(exercise: "Exercise", own: Result, working: Mapping[str, str])
     # With equal marks, the second result is the one that speaks of this exercise's own mistake.
     if second.fraction < own.fraction or second == own:
         return None
-    lent = listed([f"`{name}`" for name in names])
-    return replace(
-        second, note=f"One mistake costs once, so this used a working version of {lent}."
-    )
+    note = f"One mistake costs once, so this used a working version of {listed_names(names)}."
+    return replace(second, note=note)
 
 
 def _blame_earlier(exercise: "Exercise", result: Result) -> Result:

@@ -10,7 +10,7 @@ from helpers.checks import history
 from helpers.checks.accidents import NO_SET_UP, RUN_ABOVE, set_up_skipped, why_undefined
 from helpers.checks.plots import figure_of
 from helpers.checks.reading import undisturbed
-from helpers.checks.result import as_html, listed
+from helpers.checks.result import as_html, listed, listed_names
 from helpers.checks.running import as_written, latest
 from helpers.checks.screen import note, show, watched
 
@@ -61,10 +61,7 @@ def progress(outline: Sequence[Entry] = (), practice: bool = False) -> None:
     if not outline:
         results = [checked.result for checked in latest.values()]
         results.sort(key=lambda result: [part.zfill(3) for part in result.number.split(".")])
-        outline = [
-            (r.number, listed([f"`{name}`" for name in r.names]), r.points, "check", "")
-            for r in results
-        ]
+        outline = [(r.number, listed_names(r.names), r.points, "check", "") for r in results]
     numbers = [number for number, _, _, kind, _ in outline if kind == "check"]
     found = {n: latest[n].result for n in numbers if n in latest and latest[n].current}
 
