@@ -15,7 +15,6 @@ from coursepack.errors import Refusal
 if TYPE_CHECKING:
     from coursepack.course.folder import Course
     from coursepack.gradebook.marks import Gradebook
-    from coursepack.lms.attempts import Attempts
 
 Root = Annotated[
     Path, typer.Option("--course", exists=True, file_okay=False, help="The course's folder.")
@@ -39,25 +38,18 @@ def opened(root: Path) -> Iterator["Course"]:
 
     with refusals(), head_start():
         from coursepack.course.folder import open_course
+        from coursepack.gradebook.database import database_errors
 
-        yield open_course(root)
+        with database_errors(course := open_course(root)):
+            yield course
 
 
 @contextmanager
 def gradebook(course: "Course", assignment: str) -> Iterator["Gradebook"]:
-    from coursepack.gradebook.database import database_errors
     from coursepack.gradebook.marks import Gradebook
 
-    masters = course.masters(assignment)
-    with database_errors(course), closing(Gradebook(course, assignment, masters)) as book:
+    with closing(Gradebook(course, assignment, course.masters(assignment))) as book:
         yield book
-
-
-def attempts_of(course: "Course", assignment: str, student: str) -> "Attempts":
-    from coursepack.lms.attempts import Attempts
-
-    current = course.folder("submitted", student, assignment)
-    return Attempts(current, course.attempts / student / assignment)
 
 
 @contextmanager

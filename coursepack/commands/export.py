@@ -5,15 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coursepack.commands.common import (
-    Assignment,
-    Root,
-    Sandbox,
-    attempts_of,
-    gradebook,
-    opened,
-    say,
-)
+from coursepack.commands.common import Assignment, Root, Sandbox, gradebook, opened, say
 from coursepack.commands.marks import bring_up_to_date
 
 if TYPE_CHECKING:
@@ -67,7 +59,7 @@ def _take_statuses(course: "Course", assignment: str, sheet: Path) -> None:
     from coursepack.lms.export import statuses
     from coursepack.lms.origin import read_origin
 
-    attempts = {s: attempts_of(course, assignment, s) for s in course.students(assignment)}
+    attempts = {s: course.attempts_of(s, assignment) for s in course.students(assignment)}
     origins = {student: read_origin(own.current) for student, own in attempts.items()}
     if not (found := statuses(sheet, origins)):
         return

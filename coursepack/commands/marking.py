@@ -22,7 +22,6 @@ def marking(
 ) -> None:
     """Write the page for marking by hand. Given the markers' files, take their marks in first."""
     with opened(root) as course, course.lock:
-        from coursepack.gradebook.database import database_errors
         from coursepack.gradebook.manual import take_marks
         from coursepack.gradebook.markers_files import read_entries
         from coursepack.pages.marking import FILES, write_marking_page
@@ -30,8 +29,7 @@ def marking(
         entries = read_entries(files or [], course.masters(assignment))
         standings = bring_up_to_date(course, assignment, sandbox, None)
         if files:
-            with database_errors(course):
-                taken = take_marks(course, assignment, entries, overrule)
+            taken = take_marks(course, assignment, entries, overrule)
             standings = bring_up_to_date(course, assignment, sandbox, None)
             say(f"Took {taken.written} marks; {taken.same} were there already.")
             for line in taken.left:

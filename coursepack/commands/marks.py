@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coursepack.commands.common import (
-    Assignment,
-    Root,
-    Sandbox,
-    opened,
-    say,
-)
+from coursepack.commands.common import Assignment, Root, Sandbox, opened, say
 
 if TYPE_CHECKING:
     from coursepack.course.folder import Course

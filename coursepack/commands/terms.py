@@ -3,22 +3,12 @@
 import os
 from difflib import get_close_matches
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from coursepack.commands.common import (
-    Assignment,
-    Root,
-    attempts_of,
-    gradebook,
-    opened,
-    say,
-)
+from coursepack.commands.common import Assignment, Root, gradebook, opened, say
 from coursepack.errors import Refusal
-
-if TYPE_CHECKING:
-    pass
 
 Student = Annotated[str, typer.Argument(help="The student's id, as in the class report.")]
 NEXT = "The marks follow at the next grade or export."
@@ -101,7 +91,7 @@ def attempt(
         course.masters(assignment)
         earlier = (folder.parent.name for folder in course.attempts.glob(f"[!.]*/{assignment}"))
         _check_student(student, [*course.students(assignment), *earlier])
-        own = attempts_of(course, assignment, student)
+        own = course.attempts_of(student, assignment)
         if number is not None:
             own.choose(number)
         for each, folder in own.numbered.items():

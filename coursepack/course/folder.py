@@ -18,6 +18,7 @@ from coursepack.course.data import files_in, is_ignored, sort_data
 from coursepack.course.master import Master, read_master
 from coursepack.course.settings import Coursepack, load_settings, vet_settings
 from coursepack.errors import Refusal, for_all, refuse
+from coursepack.lms.attempts import Attempts
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ class Course:
         """`step` is one of nbgrader's: source, release, submitted, autograded or feedback."""
         name = getattr(self.directory, f"{step}_directory")
         return Path(self.directory.format_path(name, student, assignment))
+
+    def attempts_of(self, student: str, assignment: str) -> Attempts:
+        current = self.folder("submitted", student, assignment)
+        return Attempts(current, self.attempts / student / assignment)
 
     def assignments(self) -> list[str]:
         names = sorted({path.parent.name for path in self._notebooks("[!.]*")})

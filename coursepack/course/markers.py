@@ -44,6 +44,15 @@ SETTINGS = {
 }
 
 
+def model_answer(source: str) -> str:
+    """An answer cell as a student might have written it."""
+    return SOLUTION.unmarked(RUBRIC.removed(source)).strip()
+
+
+def rubric(source: str) -> str:
+    return "\n".join(RUBRIC.contents(source)).strip()
+
+
 def standardise(cells: list[NotebookNode], config: Config) -> None:
     """Respell the markers that `config` sets as the usual ones, and take them out of `config`.
 

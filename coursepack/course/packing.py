@@ -1,10 +1,10 @@
 """The cell that lets a notebook run alone: it carries `helpers/`, and any data, as a zip."""
 
 import base64
-import io
 import re
-import zipfile
 from pathlib import Path
+
+from coursepack.files import zipped
 
 TEMPLATE = Path(__file__).with_suffix(".txt")
 # Each part is known alone, since a student may split the cell, reformat it or add to it.
@@ -18,12 +18,7 @@ PARTS = re.compile(
 
 def packed(files: dict[str, bytes]) -> str:
     """The cell's source. `files` are under `helpers/` or `data/`."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as bundle:
-        for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name)  # undated, so that the cell is repeatable
-            bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    text = base64.b64encode(archive.getvalue()).decode()
+    text = base64.b64encode(zipped(files)).decode()
     return TEMPLATE.read_text("utf-8").strip().replace("ARCHIVE", text)
 
 

@@ -19,7 +19,8 @@ class Question:
     """`index`, `statement` and `answers` are positions in the master.
 
     A "check" is written with `helpers.checks`, an "assert" is a plain nbgrader test, and a
-    "written" question is marked by hand. `section` is the one that teaches it.
+    "written" question is marked by hand. `section` is the one that teaches it. Of the `names`
+    that it asks for, some are `functions` and the rest are values.
     """
 
     id: str
@@ -32,6 +33,7 @@ class Question:
     statement: int | None
     answers: tuple[int, ...]
     names: tuple[str, ...]
+    functions: tuple[str, ...]
 
     @property
     def label(self) -> str:
@@ -63,9 +65,10 @@ def find_questions(cells: list[NotebookNode]) -> list[Question]:
                 bound = frozenset().union(*(read_code(cells[i].source).binds for i in answers))
                 kind, names = "assert", tuple(sorted(bound & read_code(cell.source).uses))
         id_, points = cell.metadata.nbgrader.grade_id, float(cell.metadata.nbgrader.points)
-        title = title or id_
+        functions = tuple(n for n in names if any(f"def {n}(" in cells[i].source for i in answers))
+        place = index, statement, answers
         questions.append(
-            Question(id_, kind, points, number, title, taught, index, statement, answers, names)
+            Question(id_, kind, points, number, title or id_, taught, *place, names, functions)
         )
         number, title, statement = "", "", None
     return questions

@@ -2,7 +2,7 @@
 
 import ast
 
-from coursepack.course.markers import HIDDEN, RUBRIC, SOLUTION
+from coursepack.course.markers import HIDDEN, model_answer, rubric
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
 
@@ -25,12 +25,14 @@ def worked_solution(master: Master, question: Question) -> str:
     if "checks.worked(" in master.cells[question.index].source:
         return ""  # the check shows its own, in the student's numbers
     text = split_check(master.cells[question.index].source)[1]
-    models = []
-    for cell in (master.cells[index] for index in question.answers):
-        model = SOLUTION.unmarked(RUBRIC.removed(cell.source)).strip()
-        models.append(f"```python\n{model}\n```" if cell.cell_type == "code" else model)
-    model = "\n\n".join(models)
+    model = model_as_markdown(master, question)
     text = text.replace(MODEL, model) if MODEL in text else f"{text}\n\n{model}"
-    if rubric := "\n".join(RUBRIC.contents(master.cells[question.index].source)).strip():
-        text += f"\n\n**Check your own answer against this list.**\n\n{rubric}"
+    if items := rubric(master.cells[question.index].source):
+        text += f"\n\n**Check your own answer against this list.**\n\n{items}"
     return text.strip()
+
+
+def model_as_markdown(master: Master, question: Question) -> str:
+    cells = (master.cells[index] for index in question.answers)
+    fences = {"code": "```python\n{}\n```"}
+    return "\n\n".join(fences.get(c.cell_type, "{}").format(model_answer(c.source)) for c in cells)

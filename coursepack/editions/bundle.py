@@ -1,6 +1,5 @@
 """The zip that holds all that a student needs."""
 
-import zipfile
 from pathlib import Path
 
 from coursepack import files
@@ -23,8 +22,4 @@ def write_bundle(course: Course, assignments: list[str], practice: bool, target:
     contents |= {path.name: path.read_bytes() for path in course.root.glob("LICENSE")}
     contents |= library(course)
     contents |= {f"notebooks/{n}": c for n, c in edition(course, assignments, practice).items()}
-    with files.replacing(target) as draft, zipfile.ZipFile(draft, "w") as bundle:
-        for name, content in contents.items():
-            entry = zipfile.ZipInfo(f"{top}/{name}")  # undated, so that the zip is repeatable
-            entry.external_attr = 0o644 << 16
-            bundle.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    files.write(target, files.zipped({f"{top}/{name}": c for name, c in contents.items()}))

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import compute_checksum, is_solution
 
 from coursepack.course.handout import PROGRESS, progress_cell
-from coursepack.course.markers import HIDDEN, RUBRIC, SOLUTION
+from coursepack.course.markers import HIDDEN, SOLUTION, model_answer
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
 from coursepack.course.worked import split_check, worked_solution
@@ -39,7 +39,7 @@ def practice_notebook(master: Master, solved: bool = False) -> NotebookNode:
     if solved:
         models = {cell.id: cell for cell in master.cells}
         for cell in filter(is_solution, notebook.cells):
-            cell.source = SOLUTION.unmarked(RUBRIC.removed(models[cell.id].source)).strip()
+            cell.source = model_answer(models[cell.id].source)
     return notebook
 
 
@@ -48,5 +48,5 @@ def _working(master: Master, question: Question) -> dict[str, str]:
     models: dict[str, str] = {}
     for earlier in (q for q in master.questions if q.kind == "check" and q.index < question.index):
         source = "\n".join(SOLUTION.unmarked(master.cells[i].source) for i in earlier.answers)
-        models |= {name: source for name in earlier.names if f"def {name}(" in source}
+        models |= dict.fromkeys(earlier.functions, source)
     return models

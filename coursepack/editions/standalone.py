@@ -1,6 +1,5 @@
 """Either edition as notebooks that each run alone: in Colab, in VS Code, or on any hub."""
 
-import hashlib
 import json
 import os
 import re
@@ -90,7 +89,7 @@ def _imported(sources: list[str], helpers: dict[str, bytes]) -> dict[str, bytes]
 
 def _digest(cells: list[dict]) -> str:
     work = [["".join(c["source"]), c.get("outputs"), c.get("attachments")] for c in cells]
-    return hashlib.sha256(json.dumps(work, sort_keys=True).encode()).hexdigest()
+    return files.digest(json.dumps(work, sort_keys=True))
 
 
 def _stamp(path: Path) -> tuple[bool | None, bool]:

@@ -10,7 +10,7 @@ from coursepack.course.questions import Question
 from coursepack.errors import Refusal, for_all
 from coursepack.gradebook.rubric import rubric_lines
 from coursepack.lms.archive import composed
-from coursepack.lms.sheet import read_sheet, split
+from coursepack.lms.sheet import headers, read_sheet
 
 COLUMNS = ("student", "notebook", "question", "answer", "mark", "ticked", "comment", "marker")
 REQUIRED = {"student", "question", "mark"}
@@ -58,20 +58,18 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
         raise Refusal(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
     sheet = read_sheet(path)
     for separator in ",;\t":
-        rows = split(sheet, separator)
-        for at, header in enumerate(rows[:20]):  # there may be titles above the header
+        for header, below in headers(sheet, separator):
             names = [cell.casefold() for cell in header.cells]
             if not REQUIRED.issubset(names):
                 continue
             if twice := [name for name in COLUMNS if names.count(name) > 1]:
                 raise Refusal(f"{path.name} has two columns called {twice[0]}.")
-            for number, row in enumerate(rows[at + 1 :], 1):
+            for number, row in enumerate(below, 1):
                 place = f"{path.name}, row {number} under the header"
                 if any(row.cells[len(names) :]):  # as when a decimal comma is not in quotes
                     raise Refusal(f"{place} has more cells than there are columns.")
-                if row.cells != header.cells:
-                    cells = dict(zip(names, row.cells, strict=False))
-                    yield place, {name: _unguarded(cells.get(name, "")) for name in COLUMNS}
+                cells = dict(zip(names, row.cells, strict=False))
+                yield place, {name: _unguarded(cells.get(name, "")) for name in COLUMNS}
             return
     raise Refusal(f"{path.name} has no header with the columns student, question and mark.")
 

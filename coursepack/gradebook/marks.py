@@ -10,18 +10,18 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Any
 
 from nbgrader import api
 from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.preprocessors import AssignLatePenalties
-from sqlalchemy import Connection, Select, Table, bindparam, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from coursepack.course.folder import Course
 from coursepack.course.master import Master
 from coursepack.course.settings import QUIET
 from coursepack.gradebook.database import ANSWERS, TERMS, open_gradebook, register
 from coursepack.gradebook.lateness import UNKNOWN, Terms, lateness
+from coursepack.gradebook.rows import row_for, rows_for, update, update_all
 from coursepack.lms.origin import Origin
 from coursepack.sandbox.python import PROCESSES
 
@@ -128,9 +128,9 @@ class Gradebook:
     def terms(self, student: str, name: str) -> Iterator[Terms]:
         """A student's terms, to change. They can be set before any work is handed in."""
         with self.lock, self.book.engine.begin() as db:
-            row = _row(db, TERMS, {"id": self._submission(db, student, name)["id"]}, terms="{}")
+            row = row_for(db, TERMS, {"id": self._submission(db, student, name)["id"]}, terms="{}")
             yield (terms := Terms(**json.loads(row["terms"])))
-            _update(db, TERMS, row, terms=json.dumps(asdict(terms)))
+            update(db, TERMS, row, terms=json.dumps(asdict(terms)))
 
     def record(
         self,
@@ -144,8 +144,8 @@ class Gradebook:
         plugin = partial(self.late.late_submission_penalty, student)
         with self.lock, self.book.engine.begin() as db:
             submission = self._submission(db, student, name)
-            _update(db, SUBMISSIONS, submission, timestamp=when)
-            terms = json.loads(_row(db, TERMS, {"id": submission["id"]}, terms="{}")["terms"])
+            update(db, SUBMISSIONS, submission, timestamp=when)
+            terms = json.loads(row_for(db, TERMS, {"id": submission["id"]}, terms="{}")["terms"])
             extension = submission["extension"] or timedelta()
             late = lateness(origin, when, self.due, extension, Terms(**terms))
             due, hold = self.due and self.due + extension, late.hold
@@ -157,7 +157,7 @@ class Gradebook:
                     "notebook_id": self.ids.notebooks[master.name],
                     "assignment_id": submission["id"],
                 }
-                notebook = _row(db, NOTEBOOKS, key)
+                notebook = row_for(db, NOTEBOOKS, key)
                 grades = self._record_notebook(db, master, notebook, scores[master.name])
                 penalty = late.penalty(plugin, sum(grade.score or 0 for grade in grades.values()))
                 if penalty is None:
@@ -165,7 +165,7 @@ class Gradebook:
                         f"The penalty depends on just how late this is ({late.text}). "
                         "Add --hours HOURS or --waive to"
                     )
-                _update(db, NOTEBOOKS, notebook, late_submission_penalty=penalty or None)
+                update(db, NOTEBOOKS, notebook, late_submission_penalty=penalty or None)
                 marks.grades[master.name], marks.penalties[master.name] = grades, penalty or 0
         return replace(
             marks, hold=hold and f"{hold} `coursepack late {self.assignment} {student}`."
@@ -173,16 +173,18 @@ class Gradebook:
 
     def _submission(self, db: Connection, student: str, name: str) -> dict:
         # Formgrader puts names into its pages unescaped.
-        _row(db, STUDENTS, {"id": student}, last_name=name.replace("<", "‹") or None)
-        return _row(db, SUBMISSIONS, {"assignment_id": self.ids.assignment, "student_id": student})
+        row_for(db, STUDENTS, {"id": student}, last_name=name.replace("<", "‹") or None)
+        return row_for(
+            db, SUBMISSIONS, {"assignment_id": self.ids.assignment, "student_id": student}
+        )
 
     def _record_notebook(
         self, db: Connection, master: Master, notebook: dict, scores: dict[str, Automatic]
     ) -> dict[str, Grade]:
         graded, commented = self.ids.cells[master.name]
-        grades = _rows(db, GRADES, notebook["id"], graded)
-        comments = _rows(db, COMMENTS, notebook["id"], commented)
-        answers = _row(db, ANSWERS, {"id": notebook["id"]}, digests="{}")
+        grades = rows_for(db, GRADES, notebook["id"], graded)
+        comments = rows_for(db, COMMENTS, notebook["id"], commented)
+        answers = row_for(db, ANSWERS, {"id": notebook["id"]}, digests="{}")
         digests = json.loads(answers["digests"])
         new_grades, new_comments, result = {}, {}, {}
         for question in master.questions:
@@ -196,7 +198,7 @@ class Gradebook:
             unconfirmed = row["needs_manual_grade"] and notebook["flagged"]
             impossible = manual is not None and not 0 <= manual <= question.points
             if manual is not None and (changed or unconfirmed or impossible):
-                _update(db, NOTEBOOKS, notebook, flagged=True)
+                update(db, NOTEBOOKS, notebook, flagged=True)
                 score = None
             new_grades[question.id] = {
                 "auto_score": automatic.score,
@@ -211,45 +213,7 @@ class Gradebook:
             said = dict.fromkeys(filter(None, (comments[name]["manual_comment"] for name in names)))
             by_hand = manual is not None or bool(extra)
             result[question.id] = Grade(None if score is None else score + extra, by_hand, [*said])
-        _update(db, ANSWERS, answers, digests=json.dumps(digests))
-        _update_all(db, GRADES, grades, new_grades)
-        _update_all(db, COMMENTS, comments, new_comments)
+        update(db, ANSWERS, answers, digests=json.dumps(digests))
+        update_all(db, GRADES, grades, new_grades)
+        update_all(db, COMMENTS, comments, new_comments)
         return result
-
-
-def _row(db: Connection, table: Table, key: dict, **initial: Any) -> dict:
-    """The row with this key, made if need be."""
-    query = table.select().filter_by(**key)
-    if (row := db.execute(query).mappings().first()) is None:
-        db.execute(table.insert(), key | initial)
-        row = db.execute(query).mappings().one()
-    return dict(row)
-
-
-def _rows(db: Connection, table: Table, notebook: str, cells: dict[str, str]) -> dict[str, dict]:
-    """A submitted notebook's row for each of `cells`, by name, made if need be."""
-    # Naming the cells lets SQLite use its index; without that, a class takes quadratic time.
-    query = table.select().where(
-        table.c.notebook_id == notebook, table.c.cell_id.in_(cells.values())
-    )
-    rows = {row["cell_id"]: dict(row) for row in db.execute(query).mappings()}
-    if absent := [{"notebook_id": notebook, "cell_id": c} for c in cells.values() if c not in rows]:
-        db.execute(table.insert(), absent)
-        return _rows(db, table, notebook, cells)
-    return {name: rows[cell] for name, cell in cells.items()}
-
-
-def _update_all(
-    db: Connection, table: Table, rows: dict[str, dict], values: dict[str, dict]
-) -> None:
-    """Only the automatic columns are written, so a marker at work in Formgrader loses nothing."""
-    changed = [
-        new | {"row": rows[n]["id"]} for n, new in values.items() if rows[n] | new != rows[n]
-    ]
-    if changed:
-        db.execute(table.update().filter_by(id=bindparam("row")), changed)
-
-
-def _update(db: Connection, table: Table, row: dict, **values: Any) -> None:
-    if any(row[column] != value for column, value in values.items()):
-        db.execute(table.update().filter_by(id=row["id"]), values)

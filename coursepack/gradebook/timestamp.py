@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil import parser, tz
 
 TIMESTAMP = "timestamp.txt"
-MAX_BYTES = 200
+MAX_BYTES = 200  # the date parser takes quadratic time
 REGION = re.compile(r" [A-Z][a-z]+(/[A-Za-z][\w+-]*)+$")  # such as Europe/Oslo
 
 

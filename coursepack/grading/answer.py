@@ -40,12 +40,6 @@ class Answer:
         self.broke = "" if error.startswith(BY_DESIGN) else error
 
     @property
-    def functions(self) -> list[str]:
-        """The names that the exercise asks for as functions, not as values."""
-        model = "\n".join(self.notebook.master.cells[i].source for i in self.question.answers)
-        return [name for name in self.question.names if f"def {name}(" in model]
-
-    @property
     def error(self) -> str:
         """What went wrong when the answer's cells ran."""
         printed = map(self.notebook.printed.get, self.notebook.answer(self.question))
@@ -62,7 +56,7 @@ class Answer:
                 seconds = 2 * max(seconds, min(exercise.seconds, notebook.budget.cell))
             try:
                 with notebook.at(self.moment, seconds, lent) as session:
-                    if lent and self.functions != list(self.question.names):
+                    if lent and self.question.functions != self.question.names:
                         # Its values came from the faulty functions.
                         for source in notebook.making(self.question, self.moment == END, {*lent}):
                             session.run(source)

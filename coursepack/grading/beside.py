@@ -1,7 +1,6 @@
 """A student's other files: data for their code, pictures in their text, and anything else."""
 
 import base64
-import hashlib
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ from urllib.parse import unquote
 
 from coursepack.course.master import Master
 from coursepack.errors import Refusal
+from coursepack.files import digest
 from coursepack.grading.upload import PICTURES, Cell, Upload
 from coursepack.lms.archive import Entry
 
@@ -85,5 +85,5 @@ def _suffix(name: str) -> str:
 
 def _digest(entry: Entry) -> str:
     with suppress(Refusal):
-        return hashlib.sha256(entry.read()).hexdigest()[:16]
+        return digest(entry.read(), 16)
     return "unreadable"

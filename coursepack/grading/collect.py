@@ -13,7 +13,8 @@ from coursepack.grading.verdict import HELD, MISSING, UNREADABLE, Problem
 from coursepack.lms import archive
 from coursepack.lms.origin import ORIGIN
 
-RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # nbgrader's exchange needs them with the feedback
+SECRET = "submission_secret.txt"
+RECEIPTS = (TIMESTAMP, SECRET)  # nbgrader's exchange needs them with the feedback
 BOOKKEEPING = (*RECEIPTS, ORIGIN)
 
 

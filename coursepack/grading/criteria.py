@@ -43,7 +43,7 @@ def _try_examples(
     student: Moments, question: Question, exercise: Exercise, earlier: list[Answer]
 ) -> Answer:
     """Take the answer that the check cell sees, unless only a later one passes the examples."""
-    relies_on = [answer for answer in earlier if student.reach[question.id] & {*answer.functions}]
+    relies_on = [a for a in earlier if student.reach[question.id] & {*a.question.functions}]
     waits = [f"It waits on your answer to {a.question.label}." for a in relies_on if a.stopped]
     first = Answer(student, question, exercise, question.id, relies_on, " ".join(waits))
     defining = [step for step in student.own if read_code(step.source).binds & {*question.names}]
@@ -58,7 +58,7 @@ def _try_criteria(answer: Answer, failed: list[Answer], lender: Moments) -> Mark
     result = replace(answer.mark(hidden=True), examples=answer.examples)
     note = "Your version further down the notebook was marked." if answer.moment == END else ""
     if result.fraction < 1 and failed:
-        names = [name for earlier in failed for name in earlier.functions]
+        names = [name for earlier in failed for name in earlier.question.functions]
         # The model answers run in a process of their own, and only their results are passed on.
         seconds = 2 * max(answer.exercise.seconds, lender.budget.cell)
         with suppress(Stopped), lender.at(END, seconds) as session:

@@ -1,11 +1,11 @@
 """Putting together what the steps found into a notebook's `Findings`."""
 
-import hashlib
 from collections import Counter
 from dataclasses import replace
 
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
+from coursepack.files import digest
 from coursepack.grading.marked import Marked
 from coursepack.grading.rebuild import Rebuilt
 from coursepack.grading.run import Printed
@@ -37,7 +37,7 @@ def gather(
                 # A plain test's exception cannot tell: a stub may fail as a NameError.
                 verdict = replace(verdict, attempted=bool(cells or (added and verdict.attempted)))
         elif work.extras:  # the answer may be in one of them
-            files = hashlib.sha256(repr(sorted(work.extras.values())).encode()).hexdigest()[:16]
+            files = digest(repr(sorted(work.extras.values())), 16)
             verdict = replace(verdict, digest=f"{verdict.digest}+{files}")
         elif question.answers and not cells:
             verdict = replace(verdict, score=0.0, attempted=False)
@@ -57,8 +57,7 @@ def gather(
 
 def _digest(cells: list[Shown] | list[Cell]) -> str:
     """Stored gradebooks hold these, so what goes into one must not change."""
-    answer = repr([(cell.source, cell.attachments) for cell in cells])
-    return hashlib.sha256(answer.encode()).hexdigest()[:16]
+    return digest(repr([(cell.source, cell.attachments) for cell in cells]), 16)
 
 
 def _automatic(verdict: Verdict, question: Question, marked: Marked, passed: bool) -> Verdict:

@@ -1,6 +1,5 @@
 """What all the notebooks of a class share: the proven tests, and the warm processes."""
 
-import hashlib
 import json
 import sys
 import threading
@@ -15,6 +14,7 @@ from coursepack.course.folder import Course
 from coursepack.course.master import Master
 from coursepack.course.questions import arguments, declaration
 from coursepack.errors import Refusal, for_all
+from coursepack.files import digest
 from coursepack.grading.findings import gather
 from coursepack.grading.mark import Scheme, load_exercises, mark
 from coursepack.grading.rebuild import rebuild
@@ -52,26 +52,19 @@ class Grader:
         """A fresh one, for all the notebooks of one submission."""
         return replace(self.limits)
 
-    def autograde(
-        self,
-        master: Master,
-        upload: Upload,
-        before: Findings | None = None,
-        budget: Budget | None = None,
-    ) -> Findings:
-        """What marking finds: `before` itself, if that left no doubt and nothing has changed."""
+    def fingerprint(self, master: Master, upload: Upload) -> str:
+        """It covers all that a notebook's marks depend on."""
         files = (part for item in upload.files.items() for part in item)
-        fingerprint = _digest(
-            self.versions[master.name], repr((upload.name, upload.cells, upload.extras)), *files
-        )
-        if before and before.fingerprint == fingerprint and not before.in_doubt:
-            return before
+        own = repr((upload.name, upload.cells, upload.extras))
+        return _digest(self.versions[master.name], own, *files)
+
+    def autograde(self, master: Master, upload: Upload, budget: Budget | None = None) -> Findings:
         work = rebuild(upload, master)
         try:
             found = mark(work, self.prove(master), self.launcher, budget or self.budget())
         except Disturbed:  # once may be bad luck
             found = mark(work, self.prove(master), self.launcher, self.budget())
-        return replace(gather(master, work, *found), fingerprint=fingerprint)
+        return replace(gather(master, work, *found), fingerprint=self.fingerprint(master, upload))
 
     def prove(self, master: Master) -> Scheme:
         """Load and try a master's tests, before their first use."""
@@ -109,8 +102,4 @@ def _contents(master: Master) -> list[str | bytes]:
 
 
 def _digest(*parts: str | bytes) -> str:
-    whole = hashlib.sha256()
-    for part in parts:
-        content = part if isinstance(part, bytes) else part.encode(errors="replace")
-        whole.update(hashlib.sha256(content).digest())
-    return whole.hexdigest()
+    return digest("".join(map(digest, parts)))

@@ -5,6 +5,7 @@ import io
 import sys
 from contextlib import chdir, redirect_stdout
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from nbformat import NotebookNode
@@ -17,7 +18,7 @@ from coursepack.errors import Refusal
 from coursepack.grading.assertions import mark_assertions
 from coursepack.grading.criteria import mark_criteria
 from coursepack.grading.marked import Marked
-from coursepack.grading.order import readings
+from coursepack.grading.order import Step, readings
 from coursepack.grading.rebuild import Rebuilt
 from coursepack.grading.run import Job, Printed
 from coursepack.grading.upload import Cell
@@ -34,13 +35,17 @@ class Scheme:
     exercises: dict[str, Exercise]
     thorough: bool = False
 
+    @cached_property
+    def model(self) -> list[Step]:
+        return readings(own_work(self.master, self.master.cells), self.master)[0]
+
 
 def mark(
     work: Rebuilt, scheme: Scheme, launcher: Launcher, budget: Budget
 ) -> tuple[dict[str, Marked], dict[str, Printed]]:
     """How each automatic question went, by its id, and what each cell gave, by its source."""
     master = scheme.master
-    model = Job(master, readings(own_work(master, master.cells), master)[0], {}, launcher, budget)
+    model = Job(master, scheme.model, {}, launcher, budget)
     best: dict[str, Marked] = {}
     printed: dict[str, Printed] = {}
     for number, steps in enumerate(readings(work, master)):

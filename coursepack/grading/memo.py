@@ -56,8 +56,8 @@ class Memo:
         return standing if holds else None
 
     def work(self, student: str) -> list[tuple] | None:
-        attempts = self.course.attempts / student / self.assignment
-        listed = _listing(self.course.folder("submitted", student, self.assignment), attempts)
+        own = self.course.attempts_of(student, self.assignment)
+        listed = _listing(own.current, own.history)
         recent = time.time_ns() - SETTLED
         return None if any(max(each[-2:]) > recent for each in listed) else listed
 

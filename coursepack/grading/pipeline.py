@@ -7,12 +7,11 @@ from nbgrader.utils import temp_attrs
 
 from coursepack.course.folder import Course
 from coursepack.errors import Refusal
-from coursepack.gradebook.database import database_errors
 from coursepack.gradebook.marks import Gradebook
 from coursepack.gradebook.standing import Standing
 from coursepack.grading.grader import Grader
 from coursepack.grading.memo import Memo, Seen
-from coursepack.grading.submission import Recaller, Submission
+from coursepack.grading.submission import Submission
 from coursepack.grading.verdict import MISSING
 from coursepack.grading.workers import shared_out
 from coursepack.lms.systems import numbered_afresh
@@ -36,26 +35,23 @@ def grade(
     masters = [master for master in everything if master.questions]
     if not any(question.points for master in masters for question in master.questions):
         raise Refusal(f"No cell of {assignment} carries points, so there is nothing to mark.")
-    folders = course.students(assignment)
+    folders = dict.fromkeys(course.students(assignment))
     if not folders:
         raise Refusal(
             f"Nothing has been handed in to {course.folder('submitted', 'STUDENT', assignment)}. "
             f"To import a download, name it: coursepack grade {assignment} SUBMISSIONS.zip"
         )
     with (
-        database_errors(course),
         closing(Grader(course, masters, sandbox)) as grader,
         closing(Gradebook(course, assignment, everything)) as book,
     ):
         memo = Memo(course, book, grader.version)
 
-        def update(student: str, by: Grader = grader) -> Seen:
-            pages = feedback and by is grader
-            work = memo.work(student)
-            standing = Submission(by, book, assignment, student).update(
-                force and by is grader, pages
-            )
-            return Seen(standing, work, pages)
+        def update(student: str) -> Seen:
+            chosen, work = student in folders, memo.work(student)
+            submission = Submission(grader, book, assignment, student, chosen)
+            pages = feedback and chosen
+            return Seen(submission.update(force and chosen, pages), work, pages)
 
         with temp_attrs(course.directory, student_id="*"):
             whole_class = course.students(assignment)
@@ -64,9 +60,7 @@ def grade(
         stale = [student for student in folders if force or not known.get(student)]
         with shared_out(update, stale, grader, workers) as results:
             seen = list(progress(results, total=len(stale)))
-        if others := [s for s in whole_class if not known[s] and s not in stale]:
-            with closing(Recaller(course, masters, sandbox)) as recaller:
-                seen += [update(student, recaller) for student in others]
+        seen += [update(s) for s in whole_class if not known[s] and s not in folders]
         memo.keep(seen)
     known |= {each.standing.student: each.standing for each in seen}
     everyone = [standing for _, standing in sorted(known.items()) if standing]

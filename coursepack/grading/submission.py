@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import NoReturn
 
 from coursepack import files
 from coursepack.course.data import is_ignored
@@ -15,45 +14,31 @@ from coursepack.errors import Refusal, log_traceback
 from coursepack.gradebook.marks import Automatic, Gradebook, Marks
 from coursepack.gradebook.standing import Standing, standing
 from coursepack.gradebook.timestamp import TIMESTAMP, read_timestamp
-from coursepack.grading.collect import RECEIPTS, Upload, collect
+from coursepack.grading.collect import RECEIPTS, SECRET, Upload, collect
 from coursepack.grading.grader import Grader
 from coursepack.grading.verdict import HELD, MISSING, Findings, Problem, Verdict, read_findings
 from coursepack.lms.attempts import Attempts
 from coursepack.lms.origin import read_origin
 from coursepack.pages.feedback import write_feedback
 from coursepack.pages.formgrader import autograded_notebook
-from coursepack.sandbox.limits import Budget, Cancelled, Disturbed
+from coursepack.sandbox.limits import Cancelled, Disturbed
 
 ByNotebook = dict[str, Findings]
-SECRET = "submission_secret.txt"
 
 
 class NotMarked(Exception):
     """The notebook has changed since it was marked."""
 
 
-class Recaller(Grader):
-    """For the students whom a run leaves out: it recalls what was found, and runs nothing."""
-
-    def autograde(
-        self,
-        master: Master,
-        upload: Upload,
-        before: Findings | None = None,
-        budget: Budget | None = None,
-    ) -> Findings:
-        return before if before and before.in_doubt else super().autograde(master, upload, before)
-
-    def prove(self, master: Master) -> NoReturn:
-        raise NotMarked
-
-
 @dataclass(frozen=True)
 class Submission:
+    """Unless it is `chosen` for this run, what was found before is recalled and nothing is run."""
+
     grader: Grader
     book: Gradebook
     assignment: str
     student: str
+    chosen: bool = True
 
     def update(self, force: bool, feedback: bool) -> Standing:
         origin = read_origin(self._folder("submitted"))
@@ -113,9 +98,19 @@ class Submission:
             upload, old = uploads[master.name], before.get(master.name)
             if isinstance(upload, Problem):
                 found[master.name] = Findings(problem=upload)
+            elif old and self._stands(old, master, upload):
+                found[master.name] = old
+            elif self.chosen:
+                found[master.name] = self.grader.autograde(master, upload, budget)
             else:
-                found[master.name] = self.grader.autograde(master, upload, old, budget)
+                raise NotMarked
         return found
+
+    def _stands(self, old: Findings, master: Master, upload: Upload) -> bool:
+        """What was left in doubt is tried again, if this run may try anything."""
+        if old.in_doubt:
+            return not self.chosen
+        return bool(old.questions) and old.fingerprint == self.grader.fingerprint(master, upload)
 
     def _logged(self, error: Exception) -> Problem:
         course = self.grader.course
@@ -187,8 +182,7 @@ class Submission:
 
     @property
     def _attempts(self) -> Attempts:
-        history = self.grader.course.attempts / self.student / self.assignment
-        return Attempts(self._folder("submitted"), history)
+        return self.grader.course.attempts_of(self.student, self.assignment)
 
     def _page(self, notebook: str) -> Path:
         return self._folder("feedback") / f"{notebook}.html"

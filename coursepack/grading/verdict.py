@@ -1,4 +1,4 @@
-"""What marking found. It is stored in the autograded notebook's metadata, by this module alone."""
+"""What marking found. It is stored in the autograded notebook's metadata, under KEY."""
 
 import json
 from contextlib import suppress
@@ -95,11 +95,6 @@ class Findings:
     @property
     def in_doubt(self) -> bool:
         return any(verdict.doubt for verdict in self.questions.values())
-
-
-def as_metadata(findings: Findings) -> dict[str, Any]:
-    """For `json.dumps` with `default=vars`, which unlike `asdict` copies nothing."""
-    return {KEY: findings}
 
 
 def read_findings(path: Path) -> Findings:

@@ -1,9 +1,9 @@
 """Whether an answer is so much its author's own that another like it is worth a look."""
 
-import hashlib
 import re
 
 from coursepack.course.master import Master
+from coursepack.files import digest
 from coursepack.grading.verdict import Shown
 
 MIN_WORDS = 30  # of prose, besides any formulas
@@ -23,7 +23,7 @@ def unusual_wording(master: Master, cells: list[Shown], wrong: bool) -> str:
     else:
         remarks = _words(" ".join(re.findall("#.*", own)))
         unusual = remarks >= MIN_REMARKS or (wrong and len(own) >= MIN_WRONG_CODE)
-    return hashlib.sha256(" ".join(own.split()).encode()).hexdigest()[:16] if unusual else ""
+    return digest(" ".join(own.split()), 16) if unusual else ""
 
 
 def _words(text: str) -> int:

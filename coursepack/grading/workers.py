@@ -29,6 +29,7 @@ def shared_out(
     if CAN_FORK and count > 1:
         with suppress(Refusal):  # it comes again, if any student's work turns out to need the tests
             grader.prove_all()
+        gc.freeze()  # or the first collection, here or in a worker, would copy every page
         pool, task = ProcessPoolExecutor(count, PROCESSES, _begin, (task, grader.launcher)), _do
     else:
         pool = ThreadPoolExecutor(count or 1)
@@ -40,13 +41,12 @@ def shared_out(
     finally:
         grader.launcher.cancel()
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _begin(task: Task, launcher: Launcher) -> None:
     global _task
     _task = task
-    gc.freeze()  # or the first collection would copy every page
-    gc.set_threshold(10_000)  # start-up put collections off, and garbage would pile up
     signal.set_wakeup_fd(-1)  # these three are for the parent, which may be Formgrader's server
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -54,6 +54,7 @@ def _begin(task: Task, launcher: Launcher) -> None:
 
 
 def _do(student: str) -> Seen:
+    gc.collect(1)  # what the last student left
     return _task(student)
 
 

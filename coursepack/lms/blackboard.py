@@ -9,14 +9,7 @@ from coursepack.errors import Refusal
 from coursepack.gradebook.timestamp import TIMESTAMP, in_zone, write_timestamp
 from coursepack.lms.columns import Student, Table, column_of
 from coursepack.lms.interface import System
-from coursepack.lms.layouts import (
-    NO_FILE,
-    RECEIPT,
-    Attempt,
-    Download,
-    list_strays,
-    named_like,
-)
+from coursepack.lms.layouts import NO_FILE, RECEIPT, Attempt, Download, list_strays, named_like
 from coursepack.lms.origin import Origin
 from coursepack.lms.sheet import Row
 

@@ -4,13 +4,7 @@ import re
 
 from coursepack.lms.columns import NUMBER, Student, Table, column_of
 from coursepack.lms.interface import System
-from coursepack.lms.layouts import (
-    Attempt,
-    Download,
-    list_strays,
-    named_like,
-    uploads_by_key,
-)
+from coursepack.lms.layouts import Attempt, Download, list_strays, named_like, uploads_by_key
 from coursepack.lms.names import numbered_id, slug
 from coursepack.lms.origin import Origin
 from coursepack.lms.sheet import Row

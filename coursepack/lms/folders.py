@@ -5,17 +5,11 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from coursepack.errors import Refusal
-from coursepack.gradebook.timestamp import TIMESTAMP, read_timestamp
+from coursepack.gradebook.timestamp import MAX_BYTES, TIMESTAMP, read_timestamp
 from coursepack.lms.archive import Entry
 from coursepack.lms.interface import System
-from coursepack.lms.layouts import (
-    Attempt,
-    Download,
-    is_work,
-)
+from coursepack.lms.layouts import Attempt, Download, is_work
 from coursepack.lms.origin import ORIGIN, Origin
-
-MAX_TIMESTAMP_BYTES = 100  # the date parser takes quadratic time
 
 
 def _attempts(download: Download) -> list[Attempt]:
@@ -61,8 +55,8 @@ def _is_wrapped(paths: list[list[str]], assignment: str, zipped: bool) -> bool:
 
 def _collected_at(entry: Entry) -> bytes | None:
     """nbgrader's own timestamp, if that is what this file is."""
-    with suppress(Refusal, ValueError, ArithmeticError):  # the last from a long run of digits
-        if entry.size <= MAX_TIMESTAMP_BYTES and read_timestamp(content := entry.read()):
+    with suppress(Refusal, ValueError):
+        if entry.size <= MAX_BYTES and read_timestamp(content := entry.read()):
             return content
     return None
 

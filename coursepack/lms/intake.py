@@ -1,6 +1,5 @@
 """From a download to submitted/<student>/<assignment>/, keeping every earlier attempt."""
 
-import hashlib
 import json
 import shutil
 from collections import defaultdict
@@ -147,7 +146,7 @@ def _student_ids(origins: list[Origin], submitted: Path, attempts: Path) -> list
         # A login or a folder spelled exactly like an existing id means that student.
         same = taken.get(student.casefold()) == origin.key
         if student.casefold() in taken and (not same or (origin.system, student) in claimed):
-            student += "-" + hashlib.sha256(ascii(origin.key).encode()).hexdigest()[:6]
+            student += "-" + files.digest(ascii(origin.key), 6)
         taken[student.casefold()] = student
         claimed.add((origin.system, student))
         return student
@@ -161,7 +160,7 @@ def _checked(attempt: Attempt, unplaced: Unplaced) -> Attempt | None:
     kept, digests = [], []
     for name, (_, entry) in zip(names, attempt.files, strict=True):
         try:
-            digests.append((name, hashlib.sha256(entry.read()).hexdigest()))
+            digests.append((name, files.digest(entry.read())))
             kept.append((name, entry))
         except Refusal as error:
             if entry.size <= archive.MAX_FILE_BYTES:
@@ -169,7 +168,7 @@ def _checked(attempt: Attempt, unplaced: Unplaced) -> Attempt | None:
                 unplaced += [(other.name, str(error)) for _, other in attempt.files]
                 return None
             unplaced.append((entry.name, str(error)))
-    digest = hashlib.sha256(json.dumps(sorted(digests)).encode()).hexdigest()
+    digest = files.digest(json.dumps(sorted(digests)))
     return Attempt(replace(attempt.origin, digest=digest), kept, attempt.notes) if kept else None
 
 

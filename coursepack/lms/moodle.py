@@ -5,13 +5,7 @@ import re
 from coursepack.lms.archive import composed
 from coursepack.lms.columns import NUMBER, Status, Student, Table, column_of
 from coursepack.lms.interface import System
-from coursepack.lms.layouts import (
-    Attempt,
-    Download,
-    list_strays,
-    named_like,
-    uploads_by_key,
-)
+from coursepack.lms.layouts import Attempt, Download, list_strays, named_like, uploads_by_key
 from coursepack.lms.names import numbered_id
 from coursepack.lms.origin import Origin
 from coursepack.lms.sheet import Row

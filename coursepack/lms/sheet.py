@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -53,6 +54,13 @@ def split(sheet: Sheet, separator: str) -> list[Row]:
             rows.append(row)
             row = Row([], [])
     return [row for row in rows if any(row.cells)]
+
+
+def headers(sheet: Sheet, separator: str) -> Iterator[tuple[Row, list[Row]]]:
+    """Each row that might be the header, as titles may come first, with the other rows below it."""
+    rows = split(sheet, separator)
+    for at, header in enumerate(rows[:20]):
+        yield header, [row for row in rows[at + 1 :] if row.cells != header.cells]
 
 
 def fill(sheet: Sheet, separator: str, index: int, values: list[tuple[Row, str]]) -> bytes:

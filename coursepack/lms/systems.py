@@ -9,7 +9,7 @@ from coursepack.lms.interface import System
 from coursepack.lms.layouts import Attempt, Download
 from coursepack.lms.moodle import MOODLE
 from coursepack.lms.origin import Origin
-from coursepack.lms.sheet import Sheet, split
+from coursepack.lms.sheet import Sheet, headers
 
 # Each in the order to try them, with the most distinctive first.
 BY_DOWNLOAD = (MOODLE, BLACKBOARD, CANVAS, FOLDERS)
@@ -40,9 +40,7 @@ def recognise(sheet: Sheet, name: str) -> tuple[System, Table, str]:
     """A sheet's system, table and separator, judged by shape rather than by wording."""
     readings = []
     for separator in ",;\t":
-        rows = split(sheet, separator)
-        for at, header in enumerate(rows[:20]):  # there may be titles above the header
-            below = [row for row in rows[at + 1 :] if row.cells != header.cells]
+        for header, below in headers(sheet, separator):
             found = [(s, table, separator) for s in BY_SHEET if (table := s.table(header, below))]
             if found:
                 readings.append((len(header.cells), found[0]))

@@ -4,7 +4,6 @@ It is made from the released statements, the student's own cells and the verdict
 hidden parts are never handed to the template.
 """
 
-import hashlib
 import re
 from pathlib import Path
 
@@ -21,11 +20,7 @@ HINTS = re.compile("<details>.*?</details>", re.DOTALL)
 
 
 def write_feedback(path: Path, master: Master, findings: Findings, marks: Marks) -> None:
-    """A page ends with a digest of what it was made from, so an unchanged one is not made again."""
-    digest = hashlib.sha256(ascii((findings, marks)).encode()).hexdigest()
-    stamp = f"\n<!-- {digest} -->\n".encode()
-    if not (path.is_file() and path.read_bytes().endswith(stamp)):
-        files.write(path, _page(master, findings, marks).encode(errors="replace") + stamp)
+    files.write(path, _page(master, findings, marks).encode(errors="replace"))
 
 
 def statement(master: Master, question: Question) -> str:

@@ -9,11 +9,11 @@ from jinja2 import pass_context
 from markupsafe import Markup
 from nbgrader.utils import is_solution
 
-from coursepack.course.markers import RUBRIC, SOLUTION
+from coursepack.course.markers import model_answer, rubric
 from coursepack.course.master import Master
 from coursepack.course.worked import split_check
 from coursepack.grading.rebuild import START
-from coursepack.grading.verdict import KEY, Findings, Shown, as_metadata
+from coursepack.grading.verdict import KEY, Findings, Shown
 from coursepack.pages.markup import as_typed, markdown, pages
 
 Json = dict[str, Any]
@@ -53,9 +53,9 @@ def autograded_notebook(master: Master, findings: Findings) -> bytes:
         cells += own(index, findings.added)
     for number, cell in enumerate(cells):
         cell.setdefault("id", f"added-{number}")
-    metadata = {**master.released.metadata, **as_metadata(findings)}
+    metadata = {**master.released.metadata, KEY: findings}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, default=vars).encode()
+    return json.dumps(notebook, default=vars).encode()  # `asdict` would copy it all
 
 
 @pass_context
@@ -90,7 +90,6 @@ def _extras(findings: Findings) -> list[Json]:
 
 def _guide(model: str) -> Json:
     """The rubric and the model answer, right under the answer that is being marked."""
-    rubric = "\n".join(RUBRIC.contents(model)).strip() or "None was written."
-    answer = SOLUTION.unmarked(RUBRIC.removed(model)).strip()
-    source = f"**Rubric**\n\n{rubric}\n\n**Model answer**\n\n{answer}"
+    items = rubric(model) or "None was written."
+    source = f"**Rubric**\n\n{items}\n\n**Model answer**\n\n{model_answer(model)}"
     return {"cell_type": "markdown", "metadata": {}, "source": re.sub("(?m)^", "> ", source)}

@@ -12,9 +12,9 @@ from markupsafe import Markup
 
 from coursepack import files
 from coursepack.course.folder import Course
-from coursepack.course.markers import RUBRIC, SOLUTION
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
+from coursepack.course.worked import model_as_markdown
 from coursepack.errors import Refusal
 from coursepack.gradebook.rubric import Line, answer_code, read_rubric, rubric_lines, student_code
 from coursepack.gradebook.standing import Standing
@@ -48,7 +48,7 @@ class Shelf:
         self.folder, self.names = folder, set[str]()
 
     def put(self, content: bytes, suffix: str) -> str:
-        name = hashlib.sha256(content).hexdigest()[:20] + (suffix if suffix in KEPT else ".txt")
+        name = files.digest(content, 20) + (suffix if suffix in KEPT else ".txt")
         files.write(self.folder / name, content)
         self.names.add(name)
         return f"{FILES}/{name}"
@@ -127,14 +127,9 @@ def _extras(folder: Path, findings: Findings, shelf: Shelf) -> list[tuple[str, s
 
 def _guide(pile: Pile) -> dict[str, str]:
     master, question = pile.master, pile.question
-    cells = [master.cells[index] for index in question.answers]
-    models = [SOLUTION.unmarked(RUBRIC.removed(cell.source)).strip() for cell in cells]
-    fenced = (
-        f"```\n{m}\n```" if c.cell_type == "code" else m for c, m in zip(cells, models, strict=True)
-    )
     return {
         "statement": statement(master, question),
-        "model": "\n\n".join(fenced),
+        "model": model_as_markdown(master, question),
         "rubric": read_rubric(master, question)[1],
     }
 

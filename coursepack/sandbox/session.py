@@ -4,6 +4,7 @@ import math
 import shutil
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -80,11 +81,8 @@ class Session:
 
     def clock(self) -> float:
         """Time spent computing, asleep, or having the tests' own functions compute."""
-        with suppress(psutil.Error):
-            # On Windows a virtual environment's python starts the real one as its child.
-            family = self.child.process.children() if psutil.WINDOWS else []
-            used = sum(sum(each.cpu_times()[:2]) for each in [self.child.process, *family])
-            self.used = max(self.used, used)
+        with suppress(psutil.Error, OSError):
+            self.used = max(self.used, _processor_seconds(self.child.process))
         return self._charged()
 
     def close(self) -> None:
@@ -124,3 +122,11 @@ class Session:
         self.killed_for = self.killed_for or cause
         with suppress(psutil.Error):
             self.child.process.kill()
+
+
+def _processor_seconds(process: psutil.Process) -> float:
+    if psutil.LINUX:  # the id that clock_getcpuclockid gives; far quicker than reading /proc
+        return time.clock_gettime(~process.pid << 3 | 2)
+    # On Windows a virtual environment's python starts the real one as its child.
+    family = [process, *process.children()] if psutil.WINDOWS else [process]
+    return sum(sum(each.cpu_times()[:2]) for each in family)
