@@ -38,17 +38,17 @@ def opened(root: Path) -> Iterator["Course"]:
 
     with refusals(), head_start():
         from coursepack.course.folder import open_course
-        from coursepack.gradebook.database import database_errors
 
-        with database_errors(course := open_course(root)):
-            yield course
+        yield open_course(root)
 
 
 @contextmanager
 def gradebook(course: "Course", assignment: str) -> Iterator["Gradebook"]:
+    from coursepack.gradebook.database import database_errors
     from coursepack.gradebook.marks import Gradebook
 
-    with closing(Gradebook(course, assignment, course.masters(assignment))) as book:
+    masters = course.masters(assignment)
+    with database_errors(course), closing(Gradebook(course, assignment, masters)) as book:
         yield book
 
 

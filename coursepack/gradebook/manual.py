@@ -9,7 +9,7 @@ from nbgrader import api
 from sqlalchemy import Column, Float, MetaData, String, Table, Text
 
 from coursepack.course.folder import Course
-from coursepack.gradebook.database import open_gradebook
+from coursepack.gradebook.database import database_errors, open_gradebook
 from coursepack.gradebook.markers_files import Entry
 from coursepack.gradebook.rubric import answer_code, rubric_lines, student_code
 from coursepack.grading.verdict import read_findings
@@ -40,7 +40,7 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
     """With `overrule`, a file's mark replaces another marker's that is already in the gradebook."""
     taken = Taken()
     current = _current(course, assignment, entries, taken.left)
-    with closing(open_gradebook(course)) as book:
+    with database_errors(course), closing(open_gradebook(course)) as book:
         GIVEN.create(book.engine, checkfirst=True)
         given = {row.id: row for row in book.db.execute(GIVEN.select())}
         grades, comments = (_rows(book, assignment, model) for model in (api.Grade, api.Comment))

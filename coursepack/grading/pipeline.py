@@ -7,6 +7,7 @@ from nbgrader.utils import temp_attrs
 
 from coursepack.course.folder import Course
 from coursepack.errors import Refusal
+from coursepack.gradebook.database import database_errors
 from coursepack.gradebook.marks import Gradebook
 from coursepack.gradebook.standing import Standing
 from coursepack.grading.grader import Grader
@@ -42,6 +43,7 @@ def grade(
             f"To import a download, name it: coursepack grade {assignment} SUBMISSIONS.zip"
         )
     with (
+        database_errors(course),
         closing(Grader(course, masters, sandbox)) as grader,
         closing(Gradebook(course, assignment, everything)) as book,
     ):

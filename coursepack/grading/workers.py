@@ -47,6 +47,8 @@ def shared_out(
 def _begin(task: Task, launcher: Launcher) -> None:
     global _task
     _task = task
+    gc.collect()  # until it has, it counts what is frozen, and puts full collections off for long
+    gc.set_threshold(2_000, 5, 5)
     signal.set_wakeup_fd(-1)  # these three are for the parent, which may be Formgrader's server
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -54,7 +56,6 @@ def _begin(task: Task, launcher: Launcher) -> None:
 
 
 def _do(student: str) -> Seen:
-    gc.collect(1)  # what the last student left
     return _task(student)
 
 
