@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
@@ -31,4 +32,4 @@ def _lasting(outputs):
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NOTEBOOKS:
-        refresh(name)
+        refresh(Path(name).stem)

@@ -20,7 +20,8 @@ class Question:
 
     A "check" is written with `helpers.checks`, an "assert" is a plain nbgrader test, and a
     "written" question is marked by hand. `section` is the one that teaches it. Of the `names`
-    that it asks for, some are `functions` and the rest are values.
+    that it asks for, some are `functions` and the rest are values. `prompt` is the text that asks
+    it: the `statement` if it has a heading of ours, and otherwise the cell just above.
     """
 
     id: str
@@ -31,6 +32,7 @@ class Question:
     section: str
     index: int
     statement: int | None
+    prompt: int | None
     answers: tuple[int, ...]
     names: tuple[str, ...]
     functions: tuple[str, ...]
@@ -45,7 +47,7 @@ def find_questions(cells: list[NotebookNode]) -> list[Question]:
     section, number, title, statement = "", "", "", None
     waiting: list[int] = []  # answers that no test has claimed yet
     for index, cell in enumerate(cells):
-        if cell.cell_type == "markdown" and not utils.is_solution(cell):
+        if _is_text(cell):
             section = [section, *SECTION.findall(cell.source)][-1]
             if heading := HEADING.search(cell.source):
                 number, title, statement = heading[1], heading[2], index
@@ -66,12 +68,18 @@ def find_questions(cells: list[NotebookNode]) -> list[Question]:
                 kind, names = "assert", tuple(sorted(bound & read_code(cell.source).uses))
         id_, points = cell.metadata.nbgrader.grade_id, float(cell.metadata.nbgrader.points)
         functions = tuple(n for n in names if any(f"def {n}(" in cells[i].source for i in answers))
-        place = index, statement, answers
+        above = index if utils.is_task(cell) else min([*answers, index]) - 1
+        prompt = above if statement is None and above >= 0 and _is_text(cells[above]) else statement
+        place = index, statement, prompt, answers
         questions.append(
             Question(id_, kind, points, number, title or id_, taught, *place, names, functions)
         )
         number, title, statement = "", "", None
     return questions
+
+
+def _is_text(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and not utils.is_solution(cell)
 
 
 def declaration(source: str) -> tuple[ast.FunctionDef, ast.Call] | None:

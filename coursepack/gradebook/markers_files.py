@@ -81,6 +81,8 @@ def _unguarded(cell: str) -> str:
 
 def _entry(place: str, row: dict[str, str], masters: list[Master], file: str) -> Entry:
     wanted, notebook = row["question"].casefold(), row["notebook"].casefold().removesuffix(".ipynb")
+    if notebook and all(notebook != master.name.casefold() for master in masters):
+        raise ValueError(f"the notebook {row['notebook']!r} is not in this assignment")
     found = [
         (master, question)
         for master in masters

@@ -11,11 +11,12 @@ from coursepack.grading.beside import with_files
 from coursepack.grading.upload import Upload, read_upload
 from coursepack.grading.verdict import HELD, MISSING, UNREADABLE, Problem
 from coursepack.lms import archive
+from coursepack.lms.layouts import RECEIPT
 from coursepack.lms.origin import ORIGIN
 
 SECRET = "submission_secret.txt"
 RECEIPTS = (TIMESTAMP, SECRET)  # nbgrader's exchange needs them with the feedback
-BOOKKEEPING = (*RECEIPTS, ORIGIN)
+BOOKKEEPING = (*RECEIPTS, ORIGIN, RECEIPT)
 
 
 def collect(
@@ -64,7 +65,7 @@ def collect(
         elif master.name in unsure:
             found[master.name] = unsure[master.name]
         elif causes := broken or instead:
-            found[master.name] = Problem(UNREADABLE, " ".join(causes[:3]))
+            found[master.name] = Problem(UNREADABLE, " ".join(causes[:3]) + "".join(strangers[:3]))
         else:
             cause = f"{master.name}.ipynb was not handed in.{''.join(strangers[:3])}"
             found[master.name] = Problem(MISSING, cause)
@@ -100,7 +101,8 @@ def _likeness(upload: Upload, master: Master) -> tuple[float, ...]:
         for q in master.questions
     ]
     stem = PurePosixPath(upload.name).stem.lower()
-    named = (stem == master.name.lower()) + (master.name.lower() in upload.name.lower())
+    word = rf"(?<![^\W\d_]){re.escape(master.name.lower())}(?![^\W_])"  # not "rain" in "training"
+    named = (stem == master.name.lower()) + bool(re.search(word, upload.name.lower()))
     share, kept = sum(traces) / len(traces), sum(source in sources for source in given)
     return (1, share + kept / len(given), named) if share >= 1 / 3 or named else (0,)
 

@@ -36,11 +36,9 @@ def gather(
             if question.kind == "assert" and question.answers and verdict.score == 0:
                 # A plain test's exception cannot tell: a stub may fail as a NameError.
                 verdict = replace(verdict, attempted=bool(cells or (added and verdict.attempted)))
-        elif work.extras:  # the answer may be in one of them
-            files = digest(repr(sorted(work.extras.values())), 16)
-            verdict = replace(verdict, digest=f"{verdict.digest}+{files}")
-        elif question.answers and not cells:
-            verdict = replace(verdict, score=0.0, attempted=False)
+        else:
+            elsewhere = [] if cells else _elsewhere(master, question, work, added, own)
+            verdict = _written(replace(verdict, elsewhere=elsewhere), question, work)
         wrong = verdict.score is not None and verdict.score < question.points
         verdicts[question.id] = replace(verdict, wording=unusual_wording(master, cells, wrong))
     tried = [m.result for m in marked.values() if ID in m.result.names and m.result.attempted]
@@ -58,6 +56,36 @@ def gather(
 def _digest(cells: list[Shown] | list[Cell]) -> str:
     """Stored gradebooks hold these, so what goes into one must not change."""
     return digest(repr([(cell.source, cell.attachments) for cell in cells]), 16)
+
+
+def _elsewhere(
+    master: Master,
+    question: Question,
+    work: Rebuilt,
+    added: list[Shown],
+    own: dict[str, list[Shown]],
+) -> list[Shown]:
+    """The cells that may hold a written answer which is not in its place."""
+    if not question.answers:
+        return added
+    cells = list(added)
+    # Without its own cell, or its question's, nothing parts it from the answer before.
+    if {question.index, question.prompt} - {None, *(index for _, index in work.cells)}:
+        cells += [c for q in master.questions if q.index < question.index for c in own[q.id]][-1:]
+    in_code = master.cells[question.index].cell_type == "code"
+    return [cell for cell in cells if in_code or cell.kind != "code"]
+
+
+def _written(verdict: Verdict, question: Question, work: Rebuilt) -> Verdict:
+    """A blank gets its 0 only if the answer cannot be in another cell, or in another file."""
+    places = [verdict.digest]
+    if question.answers and verdict.elsewhere:
+        places.append(_digest(verdict.elsewhere))
+    if work.extras:
+        places.append(digest(repr(sorted(work.extras.values())), 16))
+    if question.answers and not verdict.cells and len(places) == 1:
+        return replace(verdict, score=0.0, attempted=False)
+    return replace(verdict, digest="+".join(places))
 
 
 def _automatic(verdict: Verdict, question: Question, marked: Marked, passed: bool) -> Verdict:

@@ -62,7 +62,7 @@ def grade(
         stale = [student for student in folders if force or not known.get(student)]
         with shared_out(update, stale, grader, workers) as results:
             seen = list(progress(results, total=len(stale)))
-        seen += [update(s) for s in whole_class if not known[s] and s not in folders]
+            seen += [update(s) for s in whole_class if not known[s] and s not in folders]
         memo.keep(seen)
     known |= {each.standing.student: each.standing for each in seen}
     everyone = [standing for _, standing in sorted(known.items()) if standing]

@@ -36,6 +36,10 @@ class Rebuilt:
     repairs: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def has_metadata(self) -> bool:
+        return any(cell.grade_id for cell, _ in self.cells)
+
 
 def rebuild(upload: Upload, master: Master) -> Rebuilt:
     given = master.released.cells
@@ -46,7 +50,7 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
         work.notes.append(f"{upload.name} is of the practice edition, which holds the answers.")
     if upload.name != f"{master.name}.ipynb":
         work.repairs.append(f"{upload.name} was recognised as {master.name}.ipynb.")
-    if not any(cell.grade_id for cell in cells):
+    if not work.has_metadata:
         work.repairs.append("The cells had lost their metadata, and were recognised by content.")
 
     owned = {index for question in master.questions for index in question.answers}
@@ -78,7 +82,9 @@ def rebuild(upload: Upload, master: Master) -> Rebuilt:
         for index in question.answers:
             _settle(work, master, question, index)
             if question.kind == "written" and not work.answers[index]:
-                work.answers[index] = typed.get(question.statement or START, [])
+                start = index if question.prompt is None else question.prompt
+                typed_in = [cell for i in range(start, index) for cell in typed.pop(i, [])]
+                work.answers[index] = [_merged(typed_in)] if typed_in else []
     _note_losses(work, upload, master, {*order})
     return work
 
@@ -151,13 +157,15 @@ def _written_into(cell: Cell, statement: str) -> list[Cell]:
 def _settle(work: Rebuilt, master: Master, question: Question, index: int) -> None:
     """Gather the cells that the student meant as the answer at `index`."""
     stub = master.released.cells[index]
-    start = index if question.statement is None else question.statement
+    # Where the answer's own cell has gone, what was put in its place comes after the one above.
+    start = index - (not work.answers[index]) if question.statement is None else question.statement
     end = min([i for i in (*question.answers, question.index) if i > index], default=index + 1)
     above = [cell for i in range(start, index) for cell in work.added.pop(i, [])]
     below = [cell for i in range(index, end) for cell in work.added.pop(i, [])]
     own = [cell for cell in work.answers[index] if not _untouched(cell, stub.source)]
     cells = above + own + below
     repairs = {"had been copied or split": len(work.answers[index]) > 1}
+    displaced = not own and work.has_metadata
 
     if stub.cell_type == "code":
         blank = read_code(stub.source)
@@ -181,11 +189,11 @@ def _settle(work: Rebuilt, master: Master, question: Question, index: int) -> No
         if not any(cell.kind == "code" and answers(cell) for cell in cells):
             repairs["had been turned into text"] = any(map(answers, cells))
             cells = [_as_code(cell) if answers(cell) else cell for cell in cells]
-        repairs["was found in another cell"] = not own and any(map(answers, cells))
+        repairs["was found in another cell"] = displaced and any(map(answers, cells))
         filled = set[str]().union(*map(answered, cells)) if len(cells) > 1 else set()
         cells = [_without_blanks(cell, filled) for cell in _joined(cells)]
     elif cells:
-        repairs["was found in another cell"] = not own
+        repairs["was found in another cell"] = displaced
         cells = [_merged(cells)]
     work.answers[index] = cells
     work.repairs.extend(f"The answer to {question.label} {r}." for r in repairs if repairs[r])

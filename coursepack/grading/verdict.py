@@ -65,6 +65,7 @@ class Verdict:
     doubt: str = ""
     wording: str = ""
     given: str = ""  # the student's own numbers, as Markdown
+    elsewhere: list[Shown] = field(default_factory=list)  # where a written answer may have strayed
 
     def repeats(self, old: "Verdict") -> bool:
         """Format 1 knew fewer kinds of picture and no other files, so its digests may differ."""
@@ -120,6 +121,7 @@ def _format_1(record: dict[str, Any], cells: list[dict[str, Any]]) -> Findings:
 
 
 def _verdict(record: dict[str, Any]) -> Verdict:
-    record["cells"] = [Shown(**cell) for cell in record["cells"]]
+    for cells in ("cells", "elsewhere"):
+        record[cells] = [Shown(**cell) for cell in record.get(cells, [])]
     record["criteria"] = [Criterion(**criterion) for criterion in record["criteria"]]
     return Verdict(**record)

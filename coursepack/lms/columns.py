@@ -64,7 +64,7 @@ def choose(table: Table, assignment: str, wanted: str | None) -> Column:
 
 
 def _bare(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", text.casefold()))
 
 
 def column_of(index: int, header: str, title: str, maximum: str, grouped: bool = True) -> Column:

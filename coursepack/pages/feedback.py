@@ -7,8 +7,6 @@ hidden parts are never handed to the template.
 import re
 from pathlib import Path
 
-from nbgrader.utils import is_solution, is_task
-
 from coursepack import files
 from coursepack.course.master import Master
 from coursepack.course.questions import HEADING, Question
@@ -24,15 +22,9 @@ def write_feedback(path: Path, master: Master, findings: Findings, marks: Marks)
 
 
 def statement(master: Master, question: Question) -> str:
-    """As students saw it, without its hints. With no heading of ours, it is the text just above."""
-    index = question.statement
-    if index is None:
-        first = min([*question.answers, question.index])
-        index = first if is_task(master.cells[first]) else first - 1
-    cell = master.released.cells[max(index, 0)]
-    if index < 0 or cell.cell_type != "markdown" or is_solution(cell):
-        return ""
-    return HINTS.sub("", HEADING.sub("", cell.source))
+    """As students saw it, without its hints."""
+    text = "" if question.prompt is None else master.released.cells[question.prompt].source
+    return HINTS.sub("", HEADING.sub("", text))
 
 
 def _page(master: Master, findings: Findings, marks: Marks) -> str:

@@ -86,8 +86,7 @@ def write_marking_page(
                 code = answer_code(verdict, pile.lines)
                 pile.students.setdefault(code, []).append(student_code(each.student))
                 if code not in pile.answers:
-                    cells = verdict.cells if pile.question.answers else findings.added
-                    page = template.render(verdict=verdict, cells=cells, extras=extras)
+                    page = template.render(verdict=verdict, extras=extras)
                     pile.answers[code] = shelf.take_pictures(page)
     waiting = [pile for pile in piles.values() if pile.answers]
     script = (Path(__file__).parent / "templates" / "marking.js").read_text("utf-8")

@@ -258,7 +258,7 @@ def test_choosing_a_column(run):
     with pytest.raises(Refusal, match=r'--column.*"Problem set \(4321\)"; "Week 2: margins'):
         run(rows, marks)
     assert run(rows, marks, assignment="problem-set")[0].column == "Problem set (4321)"
-    for wanted in ("week 2: margins", "Week 2: margins (77)"):
+    for wanted in ("week 2: margins", "week2_margins", "Week 2: margins (77)"):
         assert run(rows, marks, column=wanted)[1].endswith(b",,,4.00\r\n")
     with pytest.raises(Refusal, match='called "Current Score"'):
         run(rows, marks, column="Current Score")

@@ -124,7 +124,7 @@ def test_a_file_is_read_as_a_spreadsheet_saves_it_but_never_as_nothing(tmp_path)
     path.write_text(f"{header}e\u0301\t\tQ2.1\t1,5\r\n", "utf-16")
     (entry,) = read_entries([path], masters("quizzes"))
     assert (entry.student, entry.question.id, entry.mark) == ("\u00e9", "line_proof", 1.5)
-    for rows, cause in [("", "holds no marks"), ("a\tquiz\tQ2.1\t1", "is not in 'quiz'")]:
+    for rows, cause in [("", "holds no marks"), ("a\tquiz\tQ2.1\t1", "'quiz' is not in this")]:
         path.write_text(header + rows)
         with pytest.raises(Refusal, match=cause):
             read_entries([path], masters("quizzes"))
