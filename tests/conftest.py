@@ -1,5 +1,6 @@
 import csv
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -59,7 +60,8 @@ def run(why_unconfined):
             words.append("--Coursepack.sandbox=False")
         done = subprocess.run(words, cwd=folder, capture_output=True, text=True, timeout=900)
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
-        assert "Traceback" not in done.stderr, done.stderr
+        # Under load, a kernel of stock nbgrader's sometimes logs one as its sockets close.
+        assert not re.search(r"(?<!ZMQStream callback\n)Traceback", done.stderr), done.stderr
         return done.stdout + done.stderr
 
     return run

@@ -64,7 +64,9 @@ def release(
         for path in marked.release(course, assignments, check):
             say(f"Wrote {os.path.relpath(path, course.root)}.")
         count = sum(len(course.masters(assignment)) for assignment in assignments)
-        say(f"All {count} notebooks are up to date.")
+        say(
+            f"All {count} notebooks are up to date." if count > 1 else "The notebook is up to date."
+        )
         if bundle:
             write_bundle(course, assignments, practice, bundle)
             say(f"Wrote {bundle}.")

@@ -68,12 +68,14 @@ def _elsewhere(
     """The cells that may hold a written answer which is not in its place."""
     if not question.answers:
         return added
-    cells = list(added)
-    # Without its own cell, or its question's, nothing parts it from the answer before.
-    if {question.index, question.prompt} - {None, *(index for _, index in work.cells)}:
-        cells += [c for q in master.questions if q.index < question.index for c in own[q.id]][-1:]
     in_code = master.cells[question.index].cell_type == "code"
-    return [cell for cell in cells if in_code or cell.kind != "code"]
+    start = question.index if question.prompt is None else question.prompt
+    above = {cell.source for cell, index in work.cells if index is not None and index < start}
+    cells = [c for c in added if in_code == (c.kind == "code") and c.source not in above]
+    # Without its own cell, or its question's, nothing parts it from the answer before.
+    if {question.index, start} - {index for _, index in work.cells}:
+        cells += [c for q in master.questions if q.index < question.index for c in own[q.id]][-1:]
+    return cells
 
 
 def _written(verdict: Verdict, question: Question, work: Rebuilt) -> Verdict:

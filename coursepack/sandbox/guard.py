@@ -3,6 +3,7 @@
 import ast
 import builtins
 import math
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -47,8 +48,10 @@ class Guard(ast.NodeTransformer):
     def visit_Module(self, module: ast.Module) -> ast.Module:
         for handler in ast.walk(module):
             if isinstance(handler, ast.ExceptHandler) and _catches_all(handler):
-                report = ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], []))
-                handler.body.insert(0, ast.copy_location(report, handler))
+                handler.body.insert(0, ast.copy_location(_report(), handler))
+            elif isinstance(handler, ast.With) and _suppresses_all(handler):
+                passing = ast.ExceptHandler(None, None, [_report(), ast.Raise()])
+                handler.body[:] = [ast.Try(handler.body[:], [passing], [], [])]
         body: list[ast.stmt] = []
         for node in module.body if self.reached else ():
             number = len(self.statements)
@@ -144,3 +147,11 @@ class Guard(ast.NodeTransformer):
 
 def _catches_all(handler: ast.ExceptHandler) -> bool:
     return handler.type is None or getattr(handler.type, "id", "") in ("Exception", "BaseException")
+
+
+def _suppresses_all(block: ast.With) -> bool:
+    return any(re.search(r"suppress\((Base)?Exception\b", ast.unparse(i)) for i in block.items)
+
+
+def _report() -> ast.stmt:
+    return ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], []))

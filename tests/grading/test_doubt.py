@@ -18,6 +18,7 @@ from tools.simulated import autograde, bank, hand_in, mark_by_hand, scores
 
 RIGHT = bank("quizzes")["distance_to_origin"][0].code
 BODY = "def distance_to_origin(a, b):\n    {}\n    return abs(b) / np.hypot(a, one)"
+HIDING = "    from absent import one\n" + BODY.format("")
 
 
 @pytest.mark.parametrize(
@@ -28,6 +29,7 @@ BODY = "def distance_to_origin(a, b):\n    {}\n    return abs(b) / np.hypot(a, o
         ("import absent\nunit = absent.one\none = unit\n" + BODY.format(""), "'absent'"),
         (BODY.format("from absent import one"), "No module named 'absent'"),
         (BODY.format("one = float(open('mine.txt').read())"), "mine.txt"),
+        (f"from contextlib import suppress\nwith suppress(Exception):\n{HIDING}", "'absent'"),
         ("one = int(input()) - 1\n" + BODY.format(""), "`input()`"),
         ("lines = !echo 1\none = len(lines)\n" + BODY.format(""), "`echo 1`"),
         ("%run mine.ipynb\n" + BODY.format(""), "mine.ipynb"),

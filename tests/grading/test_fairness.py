@@ -22,10 +22,16 @@ def lost(grader, notebook):
     return {n.removesuffix("_check"): s for n, s in scores(record).items() if s != FULL[n]}
 
 
+def for_a_marker(harms):
+    """Added text may be one of the two proofs that are blank, so they get no 0 by themselves."""
+    blank = ["normal_proof", "distance_derivation"]
+    return dict.fromkeys(blank if damage.scratch_cells_that_fail in harms else [])
+
+
 @pytest.mark.parametrize("harm", damage.EDITS + damage.SAVES, ids=lambda harm: harm.__name__)
 def test_damage_costs_nothing(grader, harm):
     harm(notebook := quizzes())
-    assert lost(grader, notebook) == {}
+    assert lost(grader, notebook) == for_a_marker([harm])
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -36,7 +42,7 @@ def test_damage_in_combinations_changes_no_mark(grader, seed):
     harms += [save for save in damage.SAVES if rng.random() < 0.35]
     for harm in harms:
         harm(notebook)
-    expected = {"findings_in_words": 1, "plot_sigmoid_derivative": 0}
+    expected = {"findings_in_words": 1, "plot_sigmoid_derivative": 0} | for_a_marker(harms)
     assert lost(grader, notebook) == expected, [harm.__name__ for harm in harms]
 
 

@@ -1,9 +1,11 @@
 """A written answer reaches a marker wherever it was put, under any kind of heading."""
 
+import copy
 import json
 
 import pytest
 
+from coursepack.course.folder import open_course
 from tests.ordinary import DOUBLING, answer, new_course
 from tools import damage, lms_samples
 from tools.damage import code, text
@@ -47,40 +49,31 @@ MARKED = {"grade": True, "points": 4}
 
 
 @pytest.fixture(params=["## Question {}", "### Exercise {}: means (4 points)"])
-def course(request, tmp_path, run):
+def course(request, tmp_path):
     cells = []
     for number, kind in enumerate(["markdown", "markdown", "code"], 1):
         model = answer(f"w{number}", "model = 1", **MARKED)
         if kind == "markdown":
             model = text("A model.") | {"id": model["id"], "metadata": model["metadata"]}
         cells += [text(f"{request.param.format(number)}\n\nWhy, in case {number}?"), model]
-    new_course(tmp_path, *cells, text("Lastly, a function."), *DOUBLING)
-    run(tmp_path, "coursepack", "release")
-    return tmp_path
-
-
-def _released(course):
-    notebook = json.loads((course / "notebooks/hw/n.ipynb").read_bytes())
-    for cell in notebook["cells"]:
-        cell["source"] = "".join(cell["source"])
-    return notebook
+    return new_course(tmp_path, *cells, text("Lastly, a function."), *DOUBLING)
 
 
 def test_only_a_notebook_with_no_trace_of_an_answer_gets_0_by_itself(course, run, grade):
-    written = {}
+    written, released = {}, open_course(course).masters("hw")[0].released
     for place in PLACES:
         for stripped in (False, True):
             for at, new in [(3, text), (5, code)]:
                 student = f"s{place.__name__}_{at}_{stripped}"
                 written[student] = f"{PROSE if new is text else CODE} # {student}."
-                notebook = _released(course)
+                notebook = copy.deepcopy(released)
                 notebook["cells"][1]["source"] = "My first answer."
                 place(notebook["cells"], at, new(written[student]))
                 if stripped:
                     damage.ids_stripped(notebook)
                     damage.metadata_stripped(notebook)
                 hand_in(course, student, "hw", {"n.ipynb": notebook})
-    hand_in(course, "blank", "hw", {"n.ipynb": _released(course)})
+    hand_in(course, "blank", "hw", {"n.ipynb": copy.deepcopy(released)})
     rows = grade(course, "hw")
     assert (rows["blank"]["status"], rows["blank"]["total"]) == ("graded", "0")
     for student, words in written.items():
