@@ -7,7 +7,7 @@ from coursepack.course.master import Master
 from coursepack.course.questions import Question
 from coursepack.files import digest
 from coursepack.grading.marked import Marked
-from coursepack.grading.rebuild import Rebuilt
+from coursepack.grading.rebuild import START, Rebuilt
 from coursepack.grading.run import Printed
 from coursepack.grading.upload import Cell
 from coursepack.grading.verdict import HELD, Criterion, Findings, Problem, Shown, Verdict
@@ -68,12 +68,14 @@ def _elsewhere(
     """The cells that may hold a written answer which is not in its place."""
     if not question.answers:
         return added
-    in_code = master.cells[question.index].cell_type == "code"
     start = question.index if question.prompt is None else question.prompt
-    above = {cell.source for cell, index in work.cells if index is not None and index < start}
-    cells = [c for c in added if in_code == (c.kind == "code") and c.source not in above]
+    present = {index for _, index in work.cells if index is not None}
+    cells = [cell for cell in added if cell.kind != "code"]
+    if master.cells[question.index].cell_type == "code":  # what is above it has other purposes
+        asked_at = max((index for index in present if index <= start), default=START)
+        cells = [cell for cell in added if cell.kind == "code" and cell.place >= asked_at]
     # Without its own cell, or its question's, nothing parts it from the answer before.
-    if {question.index, start} - {index for _, index in work.cells}:
+    if {question.index, start} - present:
         cells += [c for q in master.questions if q.index < question.index for c in own[q.id]][-1:]
     return cells
 
