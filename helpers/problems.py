@@ -11,6 +11,7 @@ import numpy as np
 
 from helpers import problem_pictures as pictures
 from helpers.checks import Draw, Given, problem, table, tex
+from helpers.criteria.problems import followed  # noqa: F401
 
 
 def _equations(*pairs: tuple[str, object]) -> str:
