@@ -52,8 +52,8 @@ def why_undefined(name: str) -> str:
     run = history.latest_for(name)
     if run is None:
         return (
-            f"`{name}` is not defined. Either its cell has not been run since the kernel started, "
-            f"or it is spelt differently there.\n{RUN_ABOVE}"
+            f"`{name}` is not defined. Has its cell been run since the kernel started, and does "
+            f"it define that name, spelt just so?\n{RUN_ABOVE}"
         )
     if run.error:
         return _stopped(run, name)

@@ -65,12 +65,19 @@ class Crash:
     text: str
     line: str = ""
     local: bool = False
+    indirect: bool = False  # it arose in a function that the answer calls
+    in_check: bool = False  # and the check had passed that function in
 
     def mistake(self, call: str) -> Mistake:
         if self.kind == "NotImplementedError":
+            if call and self.indirect:
+                return Mistake("This calls another function that is not complete yet.")
             return NotAttempted("Your code reaches `raise NotImplementedError()`.")
         place = f" at the line `{self.line}`" if self.line else ""
-        message = f"Your code raised `{self.kind}`{place}.{advice(f'{self.kind}: {self.text}')}"
+        hint = advice(f"{self.kind}: {self.text}")
+        if self.in_check:
+            hint = " Check the order and shapes of what you give the function that was passed in."
+        message = f"Your code raised `{self.kind}`{place}.{hint}"
         return Mistake(message, f"`{call}` failed: {self.text}")
 
 

@@ -69,15 +69,19 @@ def as_data(value: Any, name: str = "<function>") -> Any:
 
 
 def crash_of(error: BaseException) -> Crash:
-    """Place an exception at the last line of the notebook that it passed through."""
-    lines = [
-        linecache.getline(frame.f_code.co_filename, number).strip()
+    """Place an exception at the last of the student's lines that it passed through."""
+    places = [
+        (frame.f_code, number)
         for frame, number in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__") == "__main__"
     ]
-    return Crash(
-        type(error).__name__, str(error)[:300], lines[-1] if lines else "", is_local(error)
-    )
+    lines = [
+        linecache.getline(code.co_filename, number).strip()
+        for code, number in places
+        if not code.co_qualname.startswith("check.<locals>.")
+    ]
+    kind, text, line = type(error).__name__, str(error)[:300], lines[-1] if lines else ""
+    return Crash(kind, text, line, is_local(error), len(places) > 1, len(places) > len(lines))
 
 
 def is_local(error: BaseException | None) -> bool:

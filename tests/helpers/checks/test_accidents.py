@@ -167,3 +167,24 @@ def test_a_lock_lists_what_it_waits_for(lab):
 def test_printing_does_not_bury_the_card(lab):
     lab.run("sgn", SGN.replace("return", "for i in range(9999): print(i)\n    return"))
     assert (card := lab.run("sgn_check")).startswith("0\n1\n") and len(card) < 1500
+
+
+def test_a_cell_that_ran_but_defined_nothing_is_not_said_to_be_skipped(lab):
+    lab.run("always_true", "always_true == 'BEF'")
+    assert "does it define that name" in lab.run("always_true_check")
+
+
+def test_an_earlier_stub_is_not_put_down_to_a_finished_answer():
+    with kernel(master("02_hyperplanes").released) as lab:
+        lab.run_all("setup", "sgn")
+        lab.run("predict", PREDICT)
+        card = lab.run("predict_check")
+        assert "calls another function" in card and "Complete predict" not in card
+
+
+def test_a_line_of_the_check_is_not_quoted_as_the_students():
+    with kernel(master("09_one_vs_all").released) as lab:
+        lab.run("setup")
+        lab.run("train_one_vs_all", "def train_one_vs_all(X, y, K, train):\n    train(y, X)")
+        card = lab.run("train_one_vs_all_check")
+        assert "at the line train(y, X). Check the order" in card and "transpose" not in card
