@@ -1,5 +1,6 @@
 """What a student waits for."""
 
+import gc
 import inspect
 import io
 import statistics
@@ -55,6 +56,8 @@ def imports():
 
 def run_solved(name, practice=False):
     """Run a solved notebook here, and return each code cell's time by its id."""
+    gc.collect()
+    gc.freeze()  # or some cell would be charged for a collection of all that was run before
     with kernel(practice_notebook(master(name), solved=True) if practice else solved(name)) as lab:
         return {cell: timed(partial(lab.run, cell)) for cell in lab.cells}
 
