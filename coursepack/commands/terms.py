@@ -64,13 +64,14 @@ def late(
             terms.waived |= waive
             terms.draft_counts |= count_draft
             if hours is not None:
-                terms.stated[attempt] = hours * 3600
+                terms.state(attempt, hours * 3600, book.due)
         if clear or extend is not None:
             book.book.grant_extension(assignment, student, hours=extend or 0)
         extension = book.book.find_submission(assignment, student).extension
         granted = [f"an extension of {in_words(extension.total_seconds())}"] if extension else []
         if attempt in terms.stated:
-            granted.append(f"handed in {terms.stated[attempt] / 3600:g} hours after the due date")
+            seconds = terms.seconds_late(attempt, book.due)
+            granted.append(f"handed in {seconds / 3600:g} hours after the due date")
         if terms.waived:
             granted.append("no late penalty")
         if terms.draft_counts:

@@ -7,6 +7,7 @@ from contextlib import chdir
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from glob import escape
+from itertools import combinations
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,6 +17,7 @@ from traitlets.config import Config
 
 from coursepack.course.data import files_in, is_ignored, sort_data
 from coursepack.course.master import Master, read_master
+from coursepack.course.questions import Question
 from coursepack.course.settings import Coursepack, load_settings, vet_settings
 from coursepack.errors import Refusal, for_all, refuse
 from coursepack.lms.attempts import Attempts
@@ -98,6 +100,12 @@ class Course:
             self._read[assignment] = [replace(master, data=data) for master in masters]
         return self._read[assignment]
 
+    def unreleased(self, assignment: str) -> list[str]:
+        """The masters that were added after the others had gone out."""
+        out = {path.stem for path in self.folder("release", ".", assignment).glob("*.ipynb")}
+        names = {master.name for master in self.masters(assignment) if master.questions}
+        return sorted(names - out) if names & out else []
+
     def strays(self) -> list[Path]:
         """Notebooks among the masters that belong to no assignment, and frame none."""
         frame = IncludeHeaderFooter(config=self.config)
@@ -150,11 +158,16 @@ def _may_be_there(folder: Path) -> bool:
 
 
 def _copies(masters: list[Master]) -> Iterator[str]:
-    homes: dict[str, str] = {}
-    for master in masters:
-        for question in master.questions:
-            if question.kind == "check" and question.number:
-                home = homes.setdefault(f"{question.number} {question.id}", master.name)
-                if home != master.name:
-                    yield f"{home} and {master.name} both hold {question.label}. Keep one."
-                    break
+    """A master that was duplicated would count twice. One that was then rewritten is no copy."""
+    for first, second in combinations(masters, 2):
+        theirs = {_identity(first, question) for question in first.questions}
+        shared = [q for q in second.questions if _identity(second, q) in theirs]
+        if any(q.kind == "check" for q in shared) or 2 * len(shared) > len(second.questions):
+            yield f"{first.name} and {second.name} both hold {shared[0].label}. Keep one."
+
+
+def _identity(master: Master, question: Question) -> tuple[str, ...]:
+    if question.kind == "check" and question.number:
+        return question.id, question.number
+    places = {question.prompt, question.index} - {None}
+    return question.id, *(cell.source for i, cell in enumerate(master.cells) if i in places)

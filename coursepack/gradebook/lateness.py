@@ -25,6 +25,17 @@ class Terms:
     stated: dict[str, float] = field(default_factory=dict)  # seconds late
     reported: dict[str, list[float]] = field(default_factory=dict)  # the least and the most
     drafts: dict[str, bool] = field(default_factory=dict)
+    stated_after: dict[str, str] = field(default_factory=dict)  # the due date as it then was
+
+    def state(self, attempt: str, seconds: float, due: datetime | None) -> None:
+        self.stated[attempt] = seconds
+        self.stated_after[attempt] = str(due) if due and seconds else ""
+
+    def seconds_late(self, attempt: str, due: datetime | None) -> float:
+        """As stated, and allowing for a due date that has moved since."""
+        then = self.stated_after.get(attempt)
+        moved = (due - datetime.fromisoformat(then)).total_seconds() if due and then else 0
+        return max(0, self.stated[attempt] - moved)
 
 
 @dataclass(frozen=True)
@@ -66,7 +77,7 @@ def lateness(
     if terms.drafts.get(attempt) and not terms.draft_counts:
         hold = "The LMS has this as a draft, never submitted. To mark it, add --count-draft to"
     if attempt in terms.stated:
-        least = most = terms.stated[attempt]
+        least = most = terms.seconds_late(attempt, due)
     elif when and due:
         least = most = (when - due).total_seconds()
         if min(due, datetime.now(UTC).replace(tzinfo=None)) - when > LAST_YEAR:

@@ -1,5 +1,6 @@
 """Plain nbgrader tests, run as nbgrader runs them: after every cell above, in their place."""
 
+import re
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -45,7 +46,11 @@ class InOrder(Run):
             unseen = " at a line that cannot be shown, as part of it is hidden" if hidden else ""
             place = f" at the line `{crash.line}`" if crash.line else unseen
             attempted = crash.kind != "NotImplementedError"
-            self._record(question, 0, f"The test stopped with `{crash.kind}`{place}.", attempted)
+            why = f"The test stopped with `{crash.kind}`{place}."
+            # Students run cells out of order, so the name may be given a value further down.
+            name = crash.kind == "NameError" and re.match(r"name '(\w+)'", str(crash.text))
+            early = name and name[1] in self.program.changers
+            self._record(question, 0, why, attempted, f"NameError: {crash.text}" if early else "")
         elif complained:
             self._record(question, 0, "The test reported an error.")
         elif number is not None and 0 <= number < question.points:  # partial credit
@@ -53,11 +58,13 @@ class InOrder(Run):
         else:
             self._record(question, 1, "")
 
-    def _record(self, question: Question, share: float, why: str, attempted: bool = True) -> None:
+    def _record(
+        self, question: Question, share: float, why: str, attempted: bool = True, broke: str = ""
+    ) -> None:
         parts = [Outcome("Passed", share), Outcome("Not passed", 1 - share, why)]
         examples = Outcome("Examples", 0, attempted=attempted)
         criteria = tuple(part for part in parts if part.share)
         result = Result(question.number, question.points, question.names, examples, criteria)
         uses = read_code(self.master.cells[question.index].source).uses
         doubt = (self.doubts.latest or self.doubts.about(uses)) if share < 1 else ""
-        self.marked.setdefault(question.id, Marked(result, doubt=doubt))
+        self.marked.setdefault(question.id, Marked(result, doubt=doubt, broke=broke))

@@ -26,7 +26,8 @@ def gather(
     }
     # With no answer cell of its own, a question may have been answered anywhere.
     anywhere = [cell for cell, _ in work.cells]
-    passed = {index for cell, index in work.cells if cell.passed}
+    plain = {question.index for question in master.questions if question.kind == "assert"}
+    passed = {index for cell, index in work.cells if (cell.ran if index in plain else cell.passed)}
     verdicts = {}
     for question in master.questions:
         cells = own[question.id]

@@ -6,7 +6,7 @@ from contextlib import closing
 from nbgrader.utils import temp_attrs
 
 from coursepack.course.folder import Course
-from coursepack.errors import Refusal
+from coursepack.errors import Refusal, refuse
 from coursepack.gradebook.database import database_errors
 from coursepack.gradebook.marks import Gradebook
 from coursepack.gradebook.standing import Standing
@@ -36,6 +36,11 @@ def grade(
     masters = [master for master in everything if master.questions]
     if not any(question.points for master in masters for question in master.questions):
         raise Refusal(f"No cell of {assignment} carries points, so there is nothing to mark.")
+    refuse(
+        f"{name}.ipynb would count towards {assignment}, but was not released with the others. "
+        "Move it out of that folder, or run `coursepack release`."
+        for name in course.unreleased(assignment)
+    )
     folders = dict.fromkeys(course.students(assignment))
     if not folders:
         raise Refusal(

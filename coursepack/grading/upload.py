@@ -25,6 +25,7 @@ class Cell:
     """What is taken from a student's cell. Its tags and other metadata are left behind.
 
     It is `pristine` if nbgrader's checksum fits, and has `passed` if it was saved with a score.
+    It `ran` if it was saved after a run with no error.
     """
 
     kind: str
@@ -35,6 +36,7 @@ class Cell:
     pictures: tuple[dict[str, str], ...] = ()
     pristine: bool = False
     passed: bool = False
+    ran: bool = False
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
         tuple(filter(None, map(_images, outputs))),
         _fits_checksum(kind, source, nbgrader),
         bool(re.fullmatch(r"\d{1,4}\.\d{1,2}", score) and float(score)),
+        bool(cell.get("execution_count"))
+        and not any("ename" in o for o in cell.get("outputs") or []),
     )
 
 

@@ -91,7 +91,8 @@ def _summary(master: Master, question: Question, standings: list[Standing]) -> S
     shares = [
         min(each.scores[key] / question.points, 1) if question.points else 1 for each in tried
     ]
-    counts = Counter(text for each in tried for text in sorted(each.mistakes[key]))
+    losing = (each for each in tried if each.scores[key] < question.points)
+    counts = Counter(text for each in losing for text in sorted(each.mistakes[key]))
     mean = statistics.fmean(shares) if shares else 0
     return Summary(
         master.name, question, len(marked), len(tried), shares.count(1), mean, counts.most_common()

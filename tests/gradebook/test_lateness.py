@@ -44,6 +44,17 @@ def test_a_penalty_by_the_hour_waits_for_the_hours_of_each_attempt(term):
     assert term.column("status") == {FIRST: "held for review"}
 
 
+def test_stated_hours_follow_a_due_date_that_moves(term):
+    term.set(POINT_AN_HOUR)
+    term.take("canvas", [work()] * 2, late=[0, 1])
+    term("due", "week1", "2027-03-01 12:00")
+    term("late", "week1", FIRST, "--hours", 3)
+    term("late", "week1", max(term.column("status").keys() - {FIRST}), "--hours", 0)
+    for time, marks in [("14:00", [9, 10]), ("18:00", [10, 10]), ("11:00", [6, 10])]:
+        term("due", "week1", f"2027-03-01 {time}")
+        assert term.export("canvas", 2) == marks
+
+
 def test_moodles_worksheet_reaches_the_marks_and_the_feedback(term):
     term.set(POINT_AN_HOUR)
     assert "for 4 of the class lateness is unknown" in term.take("moodle", [work()] * 4)

@@ -221,3 +221,28 @@ def test_feedback_knows_what_was_attempted_and_names_a_later_cells_error(tmp_pat
     blank, tried = ((course / f"feedback/{s}/hw/n.html").read_text() for s in ("blank", "tried"))
     assert blank.count("Not attempted") == 2 and "Not attempted" not in tried
     assert "SyntaxError" in tried
+
+
+def test_a_test_that_passed_with_a_name_from_further_down_is_held(tmp_path, grade):
+    course = new_course(tmp_path, *DOUBLING)
+    for student, helper, count in [("ran", "twice", 3), ("unrun", "twice", None), ("typo", "t", 3)]:
+        work = answered(notebook(*DOUBLING), double="def double(x):\n    return twice(x)")
+        work["cells"][1]["execution_count"] = count
+        work["cells"].append(code(f"def {helper}(x):\n    return 2 * x"))
+        hand_in(course, student, "hw", {"n.ipynb": work})
+    rows = grade(course, "hw")
+    assert [row["total"] for row in rows.values()] == ["", "0", "0"]
+    assert "passed for the student" in rows["ran"]["notes"] and "twice" in rows["ran"]["notes"]
+
+
+def test_a_stray_master_does_not_halve_the_marks(tmp_path, grade):
+    course = new_course(tmp_path, *DOUBLING, files={"n-Copy1.ipynb": notebook(*DOUBLING)})
+    submit(course, "s")
+    with pytest.raises(Refusal, match="n-Copy1 and n both hold double_test"):
+        grade(course, "hw")
+    (course / "solutions/hw/n-Copy1.ipynb").unlink()
+    shutil.copytree(course / "solutions", course / "notebooks")
+    draft = notebook(answer("x", "x = 1"), asserts("x_test", "assert x == 1"))
+    new_course(course, files={"next.ipynb": draft})
+    with pytest.raises(Refusal, match=r"next\.ipynb would count towards hw"):
+        grade(course, "hw")

@@ -72,3 +72,14 @@ def test_right_code_and_short_proofs_are_never_evidence():
         for text in (formulas, prose)
     ]
     assert [bool(each) for each in found] == [False, True]
+
+
+def test_a_mistake_that_a_marker_forgave_is_not_counted(tmp_path):
+    term = Term(tmp_path)
+    hand_in(tmp_path, "wrong", "week1", work("x = 2"))
+    hand_in(tmp_path, "forgiven", "week1", work("y = 1"))
+    assert "NameError" in report(term).get_text()
+    (tmp_path / "mine.csv").write_text("student,question,mark\nforgiven,x_test,10")
+    term("marking", "week1", tmp_path / "mine.csv")
+    text = report(term).get_text()
+    assert "AssertionError" in text and "NameError" not in text
