@@ -19,9 +19,7 @@ def grade(
         Path | None, typer.Argument(help="An LMS zip, a folder or one notebook, to import first.")
     ] = None,
     sandbox: Sandbox = True,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="Default: one more than the cores.")
-    ] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Mark everything afresh.")] = False,
     same_class: Annotated[
         bool, typer.Option("--same-class", help="Import what looks like another class's work.")

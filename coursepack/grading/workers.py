@@ -24,7 +24,7 @@ def shared_out(
     task: Task, students: list[str], grader: Grader, workers: int | None
 ) -> Iterator[Iterator[Seen]]:
     """The results, in order. Leaving the block drops whatever is still under way."""
-    count = min(workers or cores() + 1, len(students))  # one is usually waiting
+    count = min(workers or cores(), len(students))
     pool: Executor
     if CAN_FORK and count > 1:
         with suppress(Refusal):  # it comes again, if any student's work turns out to need the tests
