@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from helpers.checks.marking import Exercise
 
 MAX_PRINTED = 1000  # characters from one check, which may call an answer thousands of times
+SEEDS = random.seed, np.random.seed  # kept here, since `np.random.seed = 0` is a common slip
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,8 @@ def as_written(namespace: dict[str, Any]) -> Iterator[None]:
 def _mark(exercise: "Exercise") -> Result:
     """With the seeds that marking sets, so that unseeded random numbers get the same verdict."""
     states = random.getstate(), np.random.get_state()
-    random.seed(0)
-    np.random.seed(0)
+    for seed in SEEDS:
+        seed(0)
     try:
         answers = {name: read_answer(exercise.test.__globals__, name) for name in exercise.names}
         result = replace(exercise, test=_shielded(exercise.test)).mark(answers)

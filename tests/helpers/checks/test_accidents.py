@@ -188,3 +188,9 @@ def test_a_line_of_the_check_is_not_quoted_as_the_students():
         lab.run("train_one_vs_all", "def train_one_vs_all(X, y, K, train):\n    train(y, X)")
         card = lab.run("train_one_vs_all_check")
         assert "at the line train(y, X). Check the order" in card and "transpose" not in card
+
+
+def test_assigning_to_the_seed_function_stops_no_check(lab, monkeypatch):
+    for module in ("random", "numpy.random"):
+        monkeypatch.setattr(f"{module}.seed", 0)
+    assert "✓" in lab.run("sgn_check")
