@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import chdir
 from dataclasses import dataclass, field, replace
@@ -97,7 +98,7 @@ class Course:
             data = sort_data(beside, [cell for m in masters for cell in m.cells], self.directory)
             own = self.config.Autograde.get("exclude_overwriting", {}).get(assignment, ())
             data = replace(data, editable=frozenset(own), folder=folder)
-            self._read[assignment] = [replace(master, data=data) for master in masters]
+            self._read[assignment] = [replace(each, data=data) for each in _told_apart(masters)]
         return self._read[assignment]
 
     def unreleased(self, assignment: str) -> list[str]:
@@ -155,6 +156,17 @@ def _may_be_there(folder: Path) -> bool:
         return folder.is_dir()
     except OSError:  # collecting it will say what is wrong
         return True
+
+
+def _told_apart(masters: list[Master]) -> Iterator[Master]:
+    """Questions that would have the same label are given their notebook's name too."""
+    labels = Counter(question.label for master in masters for question in master.questions)
+    for master in masters:
+        questions = [
+            replace(q, title=f"{q.title} ({master.name})") if labels[q.label] > 1 else q
+            for q in master.questions
+        ]
+        yield replace(master, questions=questions)
 
 
 def _copies(masters: list[Master]) -> Iterator[str]:

@@ -29,11 +29,12 @@ Key = tuple[str, str, str]  # a student, a notebook and a cell's id
 
 @dataclass
 class Taken:
-    """`left` says, for each mark that was not taken, why."""
+    """Why each mark was `left`, or is `disputed`, which the instructor can overrule."""
 
     written: int = 0
     same: int = 0
     left: list[str] = field(default_factory=list)
+    disputed: list[str] = field(default_factory=list)
 
 
 def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: bool) -> Taken:
@@ -52,12 +53,14 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
             stale = old is not None and grade.needs_manual_grade  # its answer or scale has changed
             if len({each.mark for each in rivals}) > 1:
                 views = "; ".join(f"{e.marker} gives {e.mark:g} ({e.place})" for e in rivals)
-                taken.left.append(f"{subject}: the markers disagree: {views}.")
+                taken.disputed.append(f"{subject}: the markers disagree: {views}.")
             elif stale and not (entry.answer or overrule):
-                taken.left.append(f"{subject}: the answer has changed since it was given {old:g}.")
+                taken.disputed.append(
+                    f"{subject}: the answer has changed since it was given {old:g}."
+                )
             elif not (old in (None, entry.mark) or stale or overrule or whose == entry.marker):
                 views = f"{entry.marker} gives {entry.mark:g}, but {whose} gave {old:g}"
-                taken.left.append(f"{subject}: the markers disagree: {views}.")
+                taken.disputed.append(f"{subject}: the markers disagree: {views}.")
             else:
                 agreeing = old == entry.mark and not stale and whose != entry.marker
                 comment = comments.get(_commented(course, assignment, key))
@@ -88,7 +91,8 @@ def _current(
         if student := ids.get(entry.student) or ids.get(entry.student.casefold()):
             by_notebook[student, entry.notebook].append(entry)
         else:
-            left.append(f"{entry.place}: {entry.student!r} has handed nothing in.")
+            cause = f"no work on {assignment} has the id {entry.student!r}"
+            left.append(f"{entry.place}: {cause}. Use the id in the class report.")
     for (student, notebook), group in by_notebook.items():
         found = read_findings(
             course.folder("autograded", student, assignment) / f"{notebook}.ipynb"

@@ -57,6 +57,8 @@ def _rows(path: Path) -> Iterator[tuple[str, dict[str, str]]]:
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise Refusal(f"{path.name} is over the limit of {MAX_BYTES // 10**6} MB.")
     sheet = read_sheet(path)
+    if not sheet.encoding.startswith(("utf", "ascii")):  # a wrong guess would garble the comments
+        raise Refusal(f"{path.name} is in an encoding that cannot be told. Save it as CSV UTF-8.")
     for separator in ",;\t":
         for header, below in headers(sheet, separator):
             names = [cell.casefold() for cell in header.cells]

@@ -78,7 +78,8 @@ def standing(
                 statuses.add(AWAITING)
                 if grade.by_hand:
                     result.notes.append(
-                        f"Confirm the mark for {question}: its answer or its scale changed."
+                        f"Confirm the mark for {question} in {title}.ipynb: its answer, the files "
+                        "beside it or its scale changed."
                     )
                 elif findings.extras and not findings.questions[question].cells:
                     names = ", ".join(findings.extras[:5])

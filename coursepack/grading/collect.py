@@ -28,6 +28,7 @@ def collect(
     others: list[str] = []  # why each file that does not claim to be a notebook is not one
     strangers: list[str] = []
     rest: list[archive.Entry] = []  # all but the assignment's own notebooks
+    damaged: set[str] = set()
     unsure: dict[str, Problem] = {}
     for entry in handed_in(folder, broken):
         if ignored(PurePosixPath(entry.name)):
@@ -37,6 +38,7 @@ def collect(
         except Refusal as error:
             if entry.problem or entry.name.lower().endswith(".ipynb"):
                 broken.append(str(error))
+                damaged.add(entry.name)
             else:
                 others.append(str(error))
             rest.append(entry)
@@ -52,6 +54,8 @@ def collect(
             strangers.append(f" {upload.name} is a different notebook.")
             rest.append(entry)
 
+    if not all(candidates.values()):  # a damaged notebook is then reported, and no stray answer
+        rest = [entry for entry in rest if entry.name not in damaged]
     found: dict[str, Upload | Problem] = {}
     notebooks = [upload for uploads in candidates.values() for upload in uploads]
     for master in masters:
@@ -97,14 +101,18 @@ def _likeness(upload: Upload, master: Master) -> tuple[float, ...]:
     ids, sources = {c.grade_id for c in upload.cells}, {c.source.strip() for c in upload.cells}
     given = [cell.source.strip() for cell in master.released.cells]
     traces = [
-        q.number in numbers or q.id in ids or given[q.index] in sources or bool(names & {*q.names})
+        bool(q.number in numbers or q.id in ids or names & {*q.names})
+        or (q.kind != "written" and given[q.index] in sources)
         for q in master.questions
     ]
     stem = PurePosixPath(upload.name).stem.lower()
     word = rf"(?<![^\W\d_]){re.escape(master.name.lower())}(?![^\W_])"  # not "rain" in "training"
     named = (stem == master.name.lower()) + bool(re.search(word, upload.name.lower()))
     share, kept = sum(traces) / len(traces), sum(source in sources for source in given)
-    return (1, share + kept / len(given), named) if share >= 1 / 3 or named else (0,)
+    # The name alone will do only where there is nothing else to go by.
+    vouched = named and (share or not any(q.names for q in master.questions))
+    recognised = share >= 1 / 3 or 3 * kept > 2 * len(given) or vouched
+    return (1, share + kept / len(given), named) if recognised else (0,)
 
 
 def _choose(uploads: list[Upload], master: Master) -> Upload | Problem:

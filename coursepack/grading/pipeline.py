@@ -15,7 +15,8 @@ from coursepack.grading.memo import Memo, Seen
 from coursepack.grading.submission import Submission
 from coursepack.grading.verdict import MISSING
 from coursepack.grading.workers import shared_out
-from coursepack.lms.systems import numbered_afresh
+from coursepack.lms.origin import read_origin
+from coursepack.lms.systems import keeps_their_id
 from coursepack.pages.report import write_reports
 
 
@@ -38,7 +39,7 @@ def grade(
         raise Refusal(f"No cell of {assignment} carries points, so there is nothing to mark.")
     refuse(
         f"{name}.ipynb would count towards {assignment}, but was not released with the others. "
-        "Move it out of that folder, or run `coursepack release`."
+        "If you renamed it, restore its name. If not, move it away or run `coursepack release`."
         for name in course.unreleased(assignment)
     )
     folders = dict.fromkeys(course.students(assignment))
@@ -71,9 +72,11 @@ def grade(
         memo.keep(seen)
     known |= {each.standing.student: each.standing for each in seen}
     everyone = [standing for _, standing in sorted(known.items()) if standing]
-    # Moodle and anonymous marking number students afresh for each assignment.
-    if not any(each.origin and numbered_afresh(each.origin) for each in everyone):
-        nothing = ["Nothing was handed in."]
-        everyone += [Standing(s, book.roster[s], MISSING, notes=nothing) for s in absent]
+    here = [*{each.origin.system: each.origin for each in everyone if each.origin}.values()]
+    for student in absent:
+        others = map(read_origin, course.folder("submitted", student).glob("*/"))
+        if keeps_their_id([*others], here):
+            notes = ["Nothing was handed in."]
+            everyone.append(Standing(student, book.roster[student], MISSING, notes=notes))
     write_reports(course.root / "reports" / assignment, masters, everyone)
     return [each for each in everyone if course.includes(each.student)]

@@ -24,9 +24,14 @@ def is_anonymous(origin: Origin) -> bool:
     return system_of(origin).is_anonymous(origin)
 
 
-def numbered_afresh(origin: Origin) -> bool:
-    """Whether this student may have another id in the next assignment."""
-    return system_of(origin).renumbers or is_anonymous(origin)
+def keeps_their_id(elsewhere: list[Origin | None], here: list[Origin]) -> bool:
+    """Whether a student with work `elsewhere` would have the same id among the work `here`.
+
+    Each system has its own ids, and Moodle and anonymous marking give new ones each time.
+    """
+    imported = [each for each in [*elsewhere, *here] if each and not system_of(each).outside_lms]
+    afresh = any(system_of(each).renumbers or is_anonymous(each) for each in imported)
+    return not afresh and len({each.system for each in imported}) <= 1
 
 
 def attempts_in(download: Download) -> list[Attempt]:

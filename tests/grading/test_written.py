@@ -6,7 +6,8 @@ import json
 import pytest
 
 from coursepack.course.folder import open_course
-from tests.ordinary import DOUBLING, answer, new_course
+from tests.lms.term import Term
+from tests.ordinary import DOUBLING, answer, answered, new_course, notebook
 from tools import damage, lms_samples
 from tools.damage import code, text
 from tools.simulated import hand_in
@@ -66,13 +67,13 @@ def test_only_a_notebook_with_no_trace_of_an_answer_gets_0_by_itself(course, run
             for at, new in [(3, text), (5, code)]:
                 student = f"s{place.__name__}_{at}_{stripped}"
                 written[student] = f"{PROSE if new is text else CODE} # {student}."
-                notebook = copy.deepcopy(released)
-                notebook["cells"][1]["source"] = "My first answer."
-                place(notebook["cells"], at, new(written[student]))
+                work = copy.deepcopy(released)
+                work["cells"][1]["source"] = "My first answer."
+                place(work["cells"], at, new(written[student]))
                 if stripped:
-                    damage.ids_stripped(notebook)
-                    damage.metadata_stripped(notebook)
-                hand_in(course, student, "hw", {"n.ipynb": notebook})
+                    damage.ids_stripped(work)
+                    damage.metadata_stripped(work)
+                hand_in(course, student, "hw", {"n.ipynb": work})
     hand_in(course, "blank", "hw", {"n.ipynb": copy.deepcopy(released)})
     rows = grade(course, "hw")
     assert (rows["blank"]["status"], rows["blank"]["total"]) == ("graded", "0")
@@ -97,3 +98,29 @@ def test_blackboards_receipt_is_not_taken_for_work(tmp_path, run):
     table = (course / "reports/hw/grades.csv").read_text()
     assert ",missing," in table and "list.ipynb is a different notebook" in table
     assert "receipt" not in table
+
+
+def test_another_notebook_under_the_right_name_is_not_marked(course, grade):
+    other = notebook(text("YOUR ANSWER HERE"), code("shopping = []"))
+    hand_in(course, "wrong", "hw", {"n.ipynb": other})
+    hand_in(course, "afresh", "hw", {"n.ipynb": notebook(code("def double(x): return x + x"))})
+    rows = grade(course, "hw")
+    assert (rows["wrong"]["status"], rows["afresh"]["marks so far"]) == ("missing", "2")
+    assert "n.ipynb is a different notebook" in rows["wrong"]["notes"]
+
+
+def test_mending_one_notebook_leaves_the_marks_of_another(tmp_path):
+    term, why = Term(tmp_path), answer("why", "model = 1", **MARKED)
+    masters = {name: notebook(text(f"On {name}: why?"), why) for name in ("a.ipynb", "b.ipynb")}
+    new_course(tmp_path, files=masters)
+    work = {name: answered(master, why="mine = 1") for name, master in masters.items()}
+    hand_in(tmp_path, "s", "hw", work | {"b.ipynb": b'{"cells": ['})
+    marks = tmp_path / "marks.csv"
+    marks.write_text("student,notebook,question,mark\ns,a,why,3\nS. Tudent,a,why,3")
+    said = term("marking", "hw", marks)
+    assert "has the id 'S. Tudent'" in said and "overrule" not in said
+    marks.write_bytes("student,notebook,question,mark,comment\ns,a,why,3,Naïve.".encode("cp1252"))
+    assert "CSV UTF-8" in term("marking", "hw", marks, succeeds=False)
+    hand_in(tmp_path, "s", "hw", work)
+    assert "Confirm" not in term("grade", "hw")
+    assert "why (a),why (b)" in (tmp_path / "reports/hw/grades.csv").read_text()

@@ -62,3 +62,12 @@ def test_a_new_year_keeps_the_old_one_and_takes_nothing_from_it(term):
     assert "already holds a year" in term("new-year", "2026", succeeds=False)
     term.root /= "years/2026"
     assert term.export("canvas", 3) == [10, 10, None]
+
+
+@pytest.mark.parametrize(("other", "missing"), [("canvas", 1), ("moodle", 0), ("blackboard", 0)])
+def test_only_students_of_the_same_system_are_missing(tmp_path, other, missing):
+    term = Term(tmp_path)
+    shutil.copytree(tmp_path / "solutions/week1", tmp_path / "solutions/week2")
+    term("grade", "week2", lms_samples.download(other, [work()] * 2, tmp_path / "other.zip"))
+    term.take("canvas", [work()])
+    assert [*term.column("status").values()] == ["graded", *["missing"] * missing]
