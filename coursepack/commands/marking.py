@@ -32,10 +32,10 @@ def marking(
             taken = take_marks(course, assignment, entries, overrule)
             standings = bring_up_to_date(course, assignment, sandbox, None)
             say(f"Took {taken.written} marks; {taken.same} were there already.")
-            for line in [*taken.left, *taken.disputed]:
+            for line in taken.left:
                 say(f"Not taken: {line}")
             if taken.disputed:
-                say("To settle that, give the right mark in a file of its own, with --overrule.")
+                say("To settle one, give the right mark in a file of its own, with --overrule.")
         path = course.root / "reports" / assignment / "marking.html"
         piles = write_marking_page(course, assignment, standings, path)
         for pile in piles:

@@ -29,18 +29,19 @@ Key = tuple[str, str, str]  # a student, a notebook and a cell's id
 
 @dataclass
 class Taken:
-    """Why each mark was `left`, or is `disputed`, which the instructor can overrule."""
+    """`left` says why each mark was not taken. One that is `disputed` can be overruled."""
 
     written: int = 0
     same: int = 0
     left: list[str] = field(default_factory=list)
-    disputed: list[str] = field(default_factory=list)
+    disputed: bool = False
 
 
 def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: bool) -> Taken:
     """With `overrule`, a file's mark replaces another marker's that is already in the gradebook."""
     taken = Taken()
     current = _current(course, assignment, entries, taken.left)
+    unusable = len(taken.left)
     with database_errors(course), closing(open_gradebook(course)) as book:
         GIVEN.create(book.engine, checkfirst=True)
         given = {row.id: row for row in book.db.execute(GIVEN.select())}
@@ -53,14 +54,12 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
             stale = old is not None and grade.needs_manual_grade  # its answer or scale has changed
             if len({each.mark for each in rivals}) > 1:
                 views = "; ".join(f"{e.marker} gives {e.mark:g} ({e.place})" for e in rivals)
-                taken.disputed.append(f"{subject}: the markers disagree: {views}.")
+                taken.left.append(f"{subject}: the markers disagree: {views}.")
             elif stale and not (entry.answer or overrule):
-                taken.disputed.append(
-                    f"{subject}: the answer has changed since it was given {old:g}."
-                )
+                taken.left.append(f"{subject}: the answer has changed since it was given {old:g}.")
             elif not (old in (None, entry.mark) or stale or overrule or whose == entry.marker):
                 views = f"{entry.marker} gives {entry.mark:g}, but {whose} gave {old:g}"
-                taken.disputed.append(f"{subject}: the markers disagree: {views}.")
+                taken.left.append(f"{subject}: the markers disagree: {views}.")
             else:
                 agreeing = old == entry.mark and not stale and whose != entry.marker
                 comment = comments.get(_commented(course, assignment, key))
@@ -75,6 +74,7 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
                     book.db.execute(GIVEN.delete().filter_by(id=grade.id))
                     book.db.execute(GIVEN.insert(), record | {"id": grade.id})
         book.db.commit()
+    taken.disputed = len(taken.left) > unusable
     return taken
 
 

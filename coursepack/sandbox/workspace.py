@@ -152,7 +152,7 @@ def serve(shell: Shell, reader: int, writer: int, scratch: str) -> None:
     wire.result()
 
 
-def _seed() -> None:
+def _seed(seeds: tuple[Callable[[int], None], ...] = (random.seed, np.random.seed)) -> None:
     """An answer that uses unseeded random numbers still gets the same mark every time."""
-    random.seed(0)
-    np.random.seed(0)
+    for seed in seeds:  # bound early, since `np.random.seed = 0` is a common slip
+        seed(0)

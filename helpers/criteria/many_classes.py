@@ -23,7 +23,7 @@ def stacking_slips(W: ArrayLike, b: ArrayLike) -> dict[str, Any]:
             lambda got: np.allclose(np.atleast_2d(got[0])[0], W[0]) and not np.any(got[0][1:])
         ),
         "`b` holds only the last bias. Was its name used again inside the loop?": (W, b[-1]),
-        "The biases are all 0. Store the one that `train` returns.": (W, 0 * b),
+        "The biases are all 0. Do you store the one that `train` returns?": (W, 0 * b),
         f"The biases have {truncated}": (W, np.trunc(b)),
         f"The weights have {truncated}": (np.trunc(W), b),
         f"The weights and biases have {truncated}": (np.trunc(W), np.trunc(b)),

@@ -65,7 +65,9 @@ def _slip(plot: Plot, heights: np.ndarray, runs: dict[float, list[float]]) -> st
     if len(from_zero) < len(runs):
         return "A later run starts somewhere else. Set w and b back to zero for each step size."
     if all(_near(curve.y, from_zero[0].y) for curve in from_zero):
-        return "The curves are all the same. Each run should use its own step size."
+        return (
+            "The curves are all the same. Does each run use its own step size, and keep its steps?"
+        )
     return "A curve starts rightly, but its points are not one step of its own size apart."
 
 

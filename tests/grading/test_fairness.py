@@ -184,6 +184,11 @@ def test_one_mistake_costs_once(grader, hurried, body):
     assert "working version" in record.questions["plot_sigmoid_derivative_check"].note
 
 
+def test_assigning_to_the_seed_function_costs_no_other_exercise(grader):
+    source = "np.random.seed = 0\nrelationship = 'C'"
+    assert scores(autograde(grader, "quizzes", quizzes(relationship=source))) == FULL
+
+
 def test_unseeded_answers_get_the_same_mark_every_time(grader):
     source = (
         "def angle_between(a, b):\n    return np.random.default_rng().random() + np.random.rand()"

@@ -1,7 +1,7 @@
 import pytest
 
 from coursepack.lms.origin import Origin
-from coursepack.lms.systems import numbered_afresh
+from coursepack.lms.systems import keeps_their_id
 
 
 @pytest.mark.parametrize(
@@ -16,4 +16,4 @@ from coursepack.lms.systems import numbered_afresh
     ],
 )
 def test_who_is_numbered_afresh_for_each_assignment(system, key, afresh):
-    assert numbered_afresh(Origin(system, key, "", False)) is afresh
+    assert keeps_their_id([Origin(system, key, "", False)], []) is not afresh

@@ -1,6 +1,7 @@
 """The wrong download, an earlier attempt and a new year, through the commands."""
 
 import json
+import shutil
 
 import pytest
 
