@@ -28,7 +28,7 @@ def require_labels(plot: Plot, runs: dict[float, list[float]]) -> None:
         named = [curve for curve in plot.curves if size in _numbers_in(curve.label)]
         rounded = any(round(size, 1) in _numbers_in(curve.label) for curve in plot.curves)
         checks.that(named or not rounded, "The legend rounds a step size. Give it in full.")
-        checks.that(named, "Put each curve's step size in its label, and show the legend.")
+        checks.that(named, "Draw each run with its step size in its label, and show the legend.")
         if any(_shows(curve, heights) for curve in plot.curves):
             honest = any(_shows(curve, heights) for curve in named)
             checks.that(honest, "The legend gives a curve the step size of another.")
