@@ -54,8 +54,11 @@ def late(
     with opened(root) as course, course.lock, gradebook(course, assignment) as book:
         from coursepack.gradebook.lateness import in_words
         from coursepack.lms.origin import read_origin
+        from coursepack.lms.systems import keeps_their_id
 
-        _check_student(student, [*course.students(assignment), *book.roster])
+        # Terms that were set under an id from another Moodle assignment would never apply.
+        lasting = (s for s in book.roster if keeps_their_id(course.origins_of(s), []))
+        _check_student(student, assignment, [*course.students(assignment), *lasting])
         origin = read_origin(course.folder("submitted", student, assignment))
         attempt = origin.digest if origin else ""
         with book.terms(student, origin.name if origin else "") as terms:
@@ -91,7 +94,7 @@ def attempt(
 
         course.masters(assignment)
         earlier = (folder.parent.name for folder in course.attempts.glob(f"[!.]*/{assignment}"))
-        _check_student(student, [*course.students(assignment), *earlier])
+        _check_student(student, assignment, [*course.students(assignment), *earlier])
         own = course.attempts_of(student, assignment)
         if number is not None:
             own.choose(number)
@@ -122,9 +125,11 @@ def new_year(
         say("With nbgrader's exchange, set a new course_id, or Collect brings the old work back.")
 
 
-def _check_student(student: str, known: list[str]) -> None:
+def _check_student(student: str, assignment: str, known: list[str]) -> None:
     if student not in known:
         alike = [each for each in known if student.casefold() in each.casefold()]
         alike = sorted(set(alike))[:5] or get_close_matches(student, set(known))
-        advice = f"Did you mean {' or '.join(alike)}?" if alike else "Import their work first."
-        raise Refusal(f"There is no student {student!r}. {advice}")
+        advice = "Import their work first."
+        if alike:
+            advice = f"Did you mean {' or '.join(alike)}? If not, import their work first."
+        raise Refusal(f"There is no student {student!r} in {assignment}. {advice}")

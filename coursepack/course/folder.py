@@ -22,6 +22,7 @@ from coursepack.course.questions import Question
 from coursepack.course.settings import Coursepack, load_settings, vet_settings
 from coursepack.errors import Refusal, for_all, refuse
 from coursepack.lms.attempts import Attempts
+from coursepack.lms.origin import Origin, read_origin
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class Course:
     def attempts_of(self, student: str, assignment: str) -> Attempts:
         current = self.folder("submitted", student, assignment)
         return Attempts(current, self.attempts / student / assignment)
+
+    def origins_of(self, student: str) -> list[Origin | None]:
+        """Where their work on each assignment came from."""
+        return [read_origin(folder) for folder in self.folder("submitted", student).glob("*/")]
 
     def assignments(self) -> list[str]:
         names = sorted({path.parent.name for path in self._notebooks("[!.]*")})

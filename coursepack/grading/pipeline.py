@@ -15,7 +15,6 @@ from coursepack.grading.memo import Memo, Seen
 from coursepack.grading.submission import Submission
 from coursepack.grading.verdict import MISSING
 from coursepack.grading.workers import shared_out
-from coursepack.lms.origin import read_origin
 from coursepack.lms.systems import keeps_their_id
 from coursepack.pages.report import write_reports
 
@@ -74,8 +73,7 @@ def grade(
     everyone = [standing for _, standing in sorted(known.items()) if standing]
     here = [*{each.origin.system: each.origin for each in everyone if each.origin}.values()]
     for student in absent:
-        others = map(read_origin, course.folder("submitted", student).glob("*/"))
-        if keeps_their_id([*others], here):
+        if keeps_their_id(course.origins_of(student), here):
             notes = ["Nothing was handed in."]
             everyone.append(Standing(student, book.roster[student], MISSING, notes=notes))
     write_reports(course.root / "reports" / assignment, masters, everyone)

@@ -72,3 +72,10 @@ def test_only_students_of_the_same_system_are_missing(tmp_path, other, missing):
     term("grade", "week2", lms_samples.download(other, [work()] * 2, tmp_path / "other.zip"))
     term.take("canvas", [work()])
     assert [*term.column("status").values()] == ["graded", *["missing"] * missing]
+
+
+def test_no_extension_is_granted_to_an_id_that_moodle_will_change(term):
+    shutil.copytree(term.root / "solutions/week1", term.root / "solutions/week2")
+    term.take("moodle", [work()])
+    said = term("late", "week2", *term.column("status"), "--extend", 48, succeeds=False)
+    assert "Import their work first" in said

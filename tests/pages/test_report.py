@@ -79,7 +79,9 @@ def test_a_mistake_that_a_marker_forgave_is_not_counted(tmp_path):
     hand_in(tmp_path, "wrong", "week1", work("x = 2"))
     hand_in(tmp_path, "forgiven", "week1", work("y = 1"))
     assert "NameError" in report(term).get_text()
-    (tmp_path / "mine.csv").write_text("student,question,mark\nforgiven,x_test,10")
+    (tmp_path / "mine.csv").write_text("student,question,mark\nforgiven,x_test,10\nwrong,x_test,0")
     term("marking", "week1", tmp_path / "mine.csv")
     text = report(term).get_text()
     assert "AssertionError" in text and "NameError" not in text
+    pages = {s: term.root / f"feedback/{s}/week1/sums.html" for s in ("wrong", "forgiven")}
+    assert [s for s in pages if "marker changed" in pages[s].read_text()] == ["forgiven"]
