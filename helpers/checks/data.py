@@ -165,7 +165,8 @@ class Trail:
         if self.calls:
             return f"`{self.calls[-1].describe()}` gave `{brief(self.calls[-1].reply.value)}`"
         name = next((name for name, answer in self.answers.items() if answer is value), None)
-        return f"`{name}` is `{brief(value)}`" if name else f"Your answer gives `{brief(value)}`"
+        shown = "<function>" if isinstance(value, Function) else brief(value)
+        return f"`{name}` is `{shown}`" if name else f"Your answer gives `{shown}`"
 
 
 trail: ContextVar[Trail] = ContextVar("trail")

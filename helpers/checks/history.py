@@ -91,13 +91,15 @@ def _record(shell: Any, result: Any, changed: set[str]) -> None:
             uses = frozenset(globals_used(symtable.symtable(python, "<cell>", "exec")))
         assigned = {s.get_name() for s in table.get_symbols() if s.is_local()}
     except (SyntaxError, ValueError, RecursionError):
-        python, assigned, uses = source, set(), frozenset()
+        python, statements, assigned, uses = source, [], set(), frozenset()
 
     cell = getattr(result.info, "cell_id", None)  # older versions of IPython do not know it
     earlier = runs.pop(cell or source, None)
     meant = {*earlier.defined, *earlier.lost} if earlier else set()
     if error:
         meant |= {a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=(?!=))", source, re.M)}
+        targets = [t for s in statements if isinstance(s, ast.Assign) for t in s.targets]
+        meant |= {t.id for t in targets if isinstance(t, ast.Name)}  # also after a semicolon
     elif "import *" in python:
         assigned |= meant
     elif python.strip() != source.strip() or not assigned:  # a magic hides the code that it wraps

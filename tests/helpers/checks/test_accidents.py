@@ -194,3 +194,14 @@ def test_assigning_to_the_seed_function_stops_no_check(lab, monkeypatch):
     for module in ("random", "numpy.random"):
         monkeypatch.setattr(f"{module}.seed", 0)
     assert "✓" in lab.run("sgn_check")
+
+
+def test_a_broken_cell_is_named_for_answers_that_share_a_line(lab):
+    lab.run("slope_and_intercept", "w1, w2, b = sp.symbols('w1 w2 b'); slope = 1/0; intercept = 1")
+    card = lab.run("slope_and_intercept_check")
+    assert "stopped with ZeroDivisionError" in card and "Has its cell been run" not in card
+
+
+def test_a_function_given_for_a_letter_is_shown_as_a_function(lab):
+    lab.run("always_true", "always_true = np.linalg.norm")
+    assert "always_true is <function>" in lab.run("always_true_check")
