@@ -6,6 +6,7 @@ from dataclasses import replace
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
 from coursepack.files import digest
+from coursepack.grading.basis import Basis
 from coursepack.grading.marked import Marked
 from coursepack.grading.rebuild import START, Rebuilt
 from coursepack.grading.run import Printed
@@ -28,10 +29,11 @@ def gather(
     anywhere = [cell for cell, _ in work.cells]
     plain = {question.index for question in master.questions if question.kind == "assert"}
     passed = {index for cell, index in work.cells if (cell.ran if index in plain else cell.passed)}
-    verdicts = {}
+    verdicts, basis = {}, Basis(master, work)
     for question in master.questions:
         cells = own[question.id]
-        verdict = Verdict(_digest(cells if question.answers else anywhere), cells=cells)
+        answer = _digest(cells if question.answers else anywhere)
+        verdict = Verdict(answer + basis.of(cells), cells=cells)
         if question.id in marked:
             verdict = _automatic(verdict, question, marked[question.id], question.index in passed)
             if question.kind == "assert" and question.answers and verdict.score == 0:

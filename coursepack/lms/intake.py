@@ -143,9 +143,11 @@ def _student_ids(origins: list[Origin], submitted: Path, attempts: Path) -> list
             if anonymous != is_anonymous(origin):
                 return student
         student = system_of(origin).student_id(origin)
-        # A login or a folder spelled exactly like an existing id means that student.
-        same = taken.get(student.casefold()) == origin.key
-        if student.casefold() in taken and (not same or (origin.system, student) in claimed):
+        # A login or a folder spelled like an existing id means that student.
+        existing = taken.get(student.casefold(), "")
+        same = existing.casefold() == origin.key.casefold()
+        student = existing if same and (origin.system, existing) not in claimed else student
+        if student.casefold() in taken and (not same or (origin.system, existing) in claimed):
             student += "-" + files.digest(ascii(origin.key), 6)
         taken[student.casefold()] = student
         claimed.add((origin.system, student))

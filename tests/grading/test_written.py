@@ -7,7 +7,7 @@ import pytest
 
 from coursepack.course.folder import open_course
 from tests.lms.term import Term
-from tests.ordinary import DOUBLING, answer, answered, new_course, notebook
+from tests.ordinary import DOUBLING, answer, answered, new_course, notebook, submit
 from tools import damage, lms_samples
 from tools.damage import code, text
 from tools.simulated import hand_in
@@ -124,3 +124,20 @@ def test_mending_one_notebook_leaves_the_marks_of_another(tmp_path):
     hand_in(tmp_path, "s", "hw", work)
     assert "Confirm" not in term("grade", "hw")
     assert "why (a),why (b)" in (tmp_path / "reports/hw/grades.csv").read_text()
+
+
+def test_the_same_code_on_another_result_is_another_answer(tmp_path):
+    term, shown = Term(tmp_path), answer("shown", "print(rain)", **MARKED)
+    new_course(tmp_path, *DOUBLING, code("rain = double(2)"), answer("note", "z = 0"), shown)
+    wrong = "def double(x):\n    return x"
+    submit(tmp_path, "right")
+    submit(tmp_path, "alike", note="z = 1")
+    submit(tmp_path, "wrong", double=wrong)
+    assert "3 to mark, 2 different" in term("marking", "hw")
+    (tmp_path / "marks.csv").write_text("student,question,mark\nwrong,shown,0\nalike,shown,4")
+    term("marking", "hw", tmp_path / "marks.csv")
+    submit(tmp_path, "wrong")
+    submit(tmp_path, "alike", note="z = 2")
+    assert [line.split()[0] for line in term("grade", "hw").splitlines() if "Confirm" in line] == [
+        "wrong"
+    ]

@@ -79,3 +79,11 @@ def test_no_extension_is_granted_to_an_id_that_moodle_will_change(term):
     term.take("moodle", [work()])
     said = term("late", "week2", *term.column("status"), "--extend", 48, succeeds=False)
     assert "Import their work first" in said
+
+
+def test_an_emailed_notebook_finds_its_student_whatever_the_letter_case(term):
+    term.take("canvas", [work("x = 2")])
+    (student,) = term.column("total")
+    (emailed := term.root / f"{student.upper()}.ipynb").write_bytes(work()["sums.ipynb"])
+    term("grade", "week1", emailed)
+    assert term.column("total") == {student: "10"}
