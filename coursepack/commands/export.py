@@ -48,7 +48,7 @@ def export(
         for student in done.only_in_sheet:
             say(f"In the sheet, with no submission: {student}")
         for student in done.only_in_marks:
-            say(f"Handed in, but not in the sheet: {student}")
+            say(f"Handed in, but matched to no row of the sheet: {student}")
         if done.feedback_zip:
             say(f"Feedback to upload: {done.feedback_zip}")
 

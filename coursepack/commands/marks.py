@@ -53,10 +53,10 @@ def _import(course: "Course", assignment: str, source: Path, same_class: bool) -
     )
     say(
         f"Imported ({done.system}): {len(done.new)} new, {len(done.updated)} updated, "
-        f"{len(done.unchanged)} unchanged, {len(done.unplaced)} files not placed."
+        f"{len(done.unchanged)} unchanged, {len(done.unplaced)} files left out."
     )
     for name, reason in done.unplaced:
-        say(f"Not imported: {name}: {reason}")
+        say(f"Not marked: {name}: {reason}")
     return [*done.new, *done.updated, *done.unchanged]
 
 

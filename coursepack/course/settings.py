@@ -1,6 +1,7 @@
 """nbgrader's settings, loaded as nbgrader loads them. What we cannot honour is refused by name."""
 
 import logging
+import re
 import sys
 from contextlib import chdir
 from difflib import get_close_matches
@@ -86,5 +87,5 @@ def vet_settings(config: Config) -> None:
             if not faults and not issubclass(kind, converters.BaseConverter):
                 kind(config=config)
         except Exception as error:  # a wrong value, or a plugin that does not import
-            faults.append(str(error))
+            faults.append(re.sub(r" of <.*? at 0x\w+>", "", str(error)))
     refuse(f"nbgrader_config.py: {fault}" for fault in faults)

@@ -51,7 +51,7 @@ def collect(
             cause = f"{upload.name} might be {' or '.join(best)}. Give it its proper name."
             unsure |= dict.fromkeys(best, Problem(HELD, cause))
         else:
-            strangers.append(f" {upload.name} is a different notebook.")
+            strangers.append(f" The file {upload.name} is a different notebook.")
             rest.append(entry)
 
     if not all(candidates.values()):  # a damaged notebook is then reported, and no stray answer

@@ -98,7 +98,7 @@ def import_download(
                 _restore(group[0], own)
             is_current = [_store(attempt, own, attempts) for attempt in group]
             if not is_current[-1]:
-                reason = f"an earlier attempt by {student}; the later one stays current"
+                reason = f"kept as an earlier attempt by {student}; the later one stays current"
                 if own.chosen:
                     reason = f"kept, but you chose attempt {own.chosen} of {student}"
                 unplaced.append((group[-1].files[0][1].name, reason))
@@ -191,6 +191,8 @@ def _store(attempt: Attempt, own: Attempts, attempts: Path) -> bool:
         origin = replace(origin, attachment=origin.attachment or standing.attachment)
         origin = replace(origin, late=standing.late if outside_lms else origin.late)
     notes = attempt.notes | {ORIGIN: json.dumps(asdict(origin), indent=1).encode()}
+    if outside_lms and TIMESTAMP not in notes and (own.current / TIMESTAMP).is_file():
+        notes[TIMESTAMP] = (own.current / TIMESTAMP).read_bytes()  # it is as late as that was
 
     known = {f: other for f in own.numbered.values() if (other := read_origin(f))}
     same = [folder for folder, other in known.items() if origin.repeats(other)]

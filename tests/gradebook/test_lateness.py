@@ -55,6 +55,15 @@ def test_stated_hours_follow_a_due_date_that_moves(term):
         assert term.export("canvas", 2) == marks
 
 
+def test_an_emailed_copy_is_as_late_as_the_attempt_that_it_replaces(term):
+    term.set(POINT_AN_HOUR)
+    term("due", "week1", "2026-07-01 06:00")
+    term.take("blackboard", [work("x = 2")])
+    (emailed := term.root / "sim_000.ipynb").write_bytes(work()["sums.ipynb"])
+    term("grade", "week1", emailed)
+    assert term.export("blackboard", 1) == [7]
+
+
 def test_moodles_worksheet_reaches_the_marks_and_the_feedback(term):
     term.set(POINT_AN_HOUR)
     assert "for 4 of the class lateness is unknown" in term.take("moodle", [work()] * 4)

@@ -25,7 +25,7 @@ def test_another_assignments_download_changes_nothing(term, system):
     assert "was not imported" in said and "other.ipynb is a different notebook" in said
     assert "Only 1 of its 8" in term.take(system, [work()] + [OTHER] * 7, attempt=7, succeeds=False)
     assert term.files() == before
-    assert "2 unchanged, 0 files not placed" in term.take(system, [work(), OTHER])
+    assert "2 unchanged, 0 files left out" in term.take(system, [work(), OTHER])
 
 
 def test_the_courses_own_assignments_are_told_apart(term):
