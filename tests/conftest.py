@@ -10,17 +10,11 @@ import pytest
 
 from coursepack.course.folder import open_course
 from coursepack.grading.grader import Grader
-from coursepack.sandbox.python import cores
 from tools import simulated
 
 matplotlib.use("agg")
 BIN = Path(sys.executable).parent
 os.environ["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"  # nbgrader runs `alembic`
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    return cores() + 1  # many tests wait for a kernel or a browser
 
 
 @pytest.fixture(scope="session")
