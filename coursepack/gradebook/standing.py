@@ -90,8 +90,10 @@ def standing(
             if findings.questions[question].attempted:
                 result.mistakes[title, question] = _named(findings.questions[question])
         for cause, questions in doubts.items():
-            loss = f"{', '.join(questions)} in {title}.ipynb may have lost marks by our doing"
-            result.notes.append(f"{loss}: {cause.rstrip('.')}. Mend that, or mark it by hand.")
+            result.notes.append(
+                f"{', '.join(questions)} in {title}.ipynb lost marks here, but may have worked for "
+                f"the student: {cause.rstrip('.')}. Mend that, or mark it by hand."
+            )
     if marks.hold and GRADED in statuses:
         statuses.add(HELD)
         result.notes.append(marks.hold)

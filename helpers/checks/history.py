@@ -10,6 +10,7 @@ import symtable
 import traceback
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -77,6 +78,16 @@ def behind(names: Iterable[str]) -> dict[str, Run]:
             waiting += run.uses - seen
             seen |= run.uses
     return found
+
+
+def parse(python: str) -> list[ast.stmt]:
+    """A cell's statements, or none if it has a syntax error."""
+    with (
+        suppress(SyntaxError, ValueError, RecursionError),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        return ast.parse(python).body
+    return []
 
 
 def _record(shell: Any, result: Any, changed: set[str]) -> None:

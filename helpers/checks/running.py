@@ -26,6 +26,7 @@ from helpers.checks.accidents import (
 from helpers.checks.reading import read_answer, undisturbed
 from helpers.checks.references import names_in
 from helpers.checks.result import ID, INTERRUPTED, NOT_CHECKED, Outcome, Result, listed_names
+from helpers.checks.slips import meant, slips
 
 if TYPE_CHECKING:
     from helpers.checks.marking import Exercise
@@ -63,7 +64,7 @@ def run(exercise: "Exercise", working: Mapping[str, str]) -> Result:
             else:
                 own = _mark(exercise)
                 result = _with_lending(exercise, own, working) or _blame_earlier(exercise, own)
-                result = _notice_caret(_notice_new_id(result, namespace))
+                result = _notice_slips(_notice_new_id(result, namespace))
     except KeyboardInterrupt as error:
         own = result = _halted(exercise, INTERRUPTED, interruption(error))
     latest[exercise.number] = Checked(result, own.examples.passed, history.behind(names))
@@ -97,8 +98,8 @@ def _mark(exercise: "Exercise") -> Result:
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
-    criteria = tuple(map(_explained, result.criteria))
-    return replace(result, examples=_explained(result.examples), criteria=criteria)
+    examples, *criteria = (_explained(o, result.names) for o in (result.examples, *result.criteria))
+    return replace(result, examples=examples, criteria=tuple(criteria))
 
 
 def _shielded(test: Any) -> FunctionType:
@@ -109,7 +110,7 @@ def _shielded(test: Any) -> FunctionType:
     return FunctionType(test.__code__, names, closure=test.__closure__)
 
 
-def _explained(outcome: Outcome) -> Outcome:
+def _explained(outcome: Outcome, names: tuple[str, ...]) -> Outcome:
     """Here, unlike in marking, more is known of why a name has no value."""
     if missing := re.match(r"`(\w+)` is not defined", outcome.mistake):
         return replace(outcome, mistake=why_undefined(missing[1]))
@@ -117,6 +118,8 @@ def _explained(outcome: Outcome) -> Outcome:
         if unknown[1] in history.corrections():
             return replace(outcome, mistake=why_undefined(unknown[1]))
         remedy = f"Does a cell above define `{unknown[1]}`? {RUN_ABOVE}"
+        if near := meant(unknown[1], names):
+            remedy = f"You wrote `{unknown[1]}`. Did you mean `{near}`?"
         return replace(outcome, mistake=f"{outcome.mistake}\n{remedy}")
     return outcome
 
@@ -177,14 +180,11 @@ def _notice_new_id(result: Result, namespace: dict[str, Any]) -> Result:
     return replace(result, examples=Outcome("Examples", 0, warning))
 
 
-def _notice_caret(result: Result) -> Result:
-    """Between whole numbers `^` gives no error, only a value that the student did not mean."""
-    cells = (run.python for run in history.behind(result.names).values() if not run.error)
-    typed = any(re.search(r"^\w+ *=[^#'\"\n]*\^ *\d", cell, re.M) for cell in cells)
-    if not typed or result.halt or (result.criteria and result.fraction == 1):
+def _notice_slips(result: Result) -> Result:
+    """A fixed value may be wrong though its form is right."""
+    if result.halt or (result.fraction == 1 and (result.criteria or not result.form_only)):
         return result
-    warning = "Your answer uses `^`. If you mean a power, write `**`."
-    return replace(result, note=f"{result.note}\n{warning}".strip())
+    return replace(result, note="\n".join([result.note, *slips(result.names)]).strip())
 
 
 def _halted(exercise: "Exercise", halt: str, reason: str) -> Result:

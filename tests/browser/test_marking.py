@@ -110,7 +110,7 @@ def test_students_text_is_inert_and_the_page_is_accessible(page, course):
         assert page.locator("#answer :is(script, form, iframe, [id], [onerror])").count() == 0
         assert violations(page) == []
         press(page, "Enter")
-    assert alerts == [] and len(seen) == 4 and "by the grader's doing" in seen[0]
+    assert alerts == [] and len(seen) == 4 and "may have worked for the student" in seen[0]
     assert breaking_out in seen[0] and breaking_out in seen[1]
     assert {path.suffix for path in course.glob("reports/*/marking-files/*")} == {".txt", ".jpg"}
 

@@ -3,8 +3,9 @@
 import pytest
 
 from coursepack.editions.practice import practice_notebook
+from helpers.checks import history, slips
 from tests.kernel import kernel
-from tools.simulated import master
+from tools.simulated import NOTEBOOKS, master
 
 SGN = "def sgn(z):\n    return np.where(z >= 0, 1, -1)"
 PREDICT = "def predict(X, w, b):\n    return sgn(X @ w + b)"
@@ -136,7 +137,44 @@ def test_advice_is_for_the_error_at_hand(lab):
 
 def test_a_misspelt_name_is_not_put_down_to_a_skipped_cell(lab):
     lab.run("sgn", SGN.replace("z >=", "Z >="))
-    assert "Does a cell above define Z? Run all" in lab.run("sgn_check")
+    assert "Did you mean z?" in (card := lab.run("sgn_check")) and "Run all" not in card
+    lab.run("sgn", SGN.replace(">= 0", ">= zero"))
+    assert "Does a cell above define zero? Run all" in lab.run("sgn_check")
+
+
+LOOP = "def predict(X, w, b):\n    out = []\n    for x in X:\n        out.append(sgn(x @ w + b))\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "says"),
+    [
+        (f"{LOOP}        return out", "ends in its first round"),
+        (f"{LOOP}        if b: return out\n        else: return out", "ends in its first round"),
+        ("w0 = np.ones(2)\n" + PREDICT.replace("@ w", "@ w0"), "never uses its parameter w."),
+        (PREDICT.replace(":", ":\n    raise NotImplementedError()"), "Delete the line"),
+        (f"{LOOP}        if len(out) == 2: return out", ""),
+        (f"{LOOP}        if len(out) < 2: continue\n        return out", ""),
+        ("def predict(X, w, b):\n    raise NotImplementedError()", ""),
+    ],
+)
+def test_a_slip_that_shows_in_the_source_is_named(lab, source, says):
+    lab.run("predict", source)
+    card = lab.run("predict_check")
+    named = [text for text in ("first round", "never uses", "Delete the") if text in card]
+    assert says in card and len(named) == bool(says)
+
+
+def test_a_right_answer_gets_no_remark_on_its_source(lab):
+    lab.run("sgn", SGN.replace("(z)", "(z, spare=0)"))
+    assert "never uses" not in lab.run("sgn_check")
+
+
+@pytest.mark.parametrize("name", NOTEBOOKS)
+def test_no_stub_or_model_answer_shows_a_slip(name):
+    for cells in (master(name).cells, master(name).released.cells):
+        answers = [cells[i].source for q in master(name).questions for i in q.answers]
+        functions = [s for a in answers for s in history.parse(a) if hasattr(s, "args")]
+        assert [slip for function in functions for slip in slips._in_function(function)] == []
 
 
 def test_reusing_a_name_that_the_check_needs_costs_nothing(lab):
