@@ -23,6 +23,7 @@ Assignment = Annotated[str, typer.Argument(help="A folder of solutions/, such as
 Sandbox = Annotated[
     bool, typer.Option(help="Confine students' code. Turn off only for work that you trust.")
 ]
+Workers = Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")]
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coursepack.commands.common import Assignment, Root, Sandbox, gradebook, opened, say
+from coursepack.commands.common import Assignment, Root, Sandbox, Workers, gradebook, opened, say
 from coursepack.commands.marks import bring_up_to_date
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ def export(
         list[str] | None, typer.Option(metavar="WORD", help="Let marks replace this word too.")
     ] = None,
     sandbox: Sandbox = True,
+    workers: Workers = None,
     root: Root = Path(),
 ) -> None:
     """Bring marks and feedback up to date, and fill in the sheet downloaded from the LMS."""
@@ -31,7 +32,7 @@ def export(
         from coursepack.pages.summary import lateness_summary
 
         _take_statuses(course, assignment, sheet)
-        standings = [s for s in bring_up_to_date(course, assignment, sandbox, None) if s.pages]
+        standings = [s for s in bring_up_to_date(course, assignment, sandbox, workers) if s.pages]
         marks = [lms.Mark(s.student, s.origin, s.fraction, s.status, s.pages) for s in standings]
         done = lms.export(sheet, out, assignment, marks, column, ungraded or [])
         say(f"Wrote {len(done.written)} marks out of {done.maximum:g} in {done.column!r} of {out}.")
@@ -67,7 +68,7 @@ def _take_statuses(course: "Course", assignment: str, sheet: Path) -> None:
         for student, status in found.items():
             origin, own = origins[student], attempts[student]
             is_latest = own.numbered[max(own.numbered)] == own.current
-            digest, name = (origin.digest, origin.name) if origin else ("", "")
+            digest, name = (origin.timed_as, origin.name) if origin else ("", "")
             with book.terms(student, name) as terms:
                 terms.reported[digest] = reported(status, is_latest)
                 terms.drafts[digest] = status.draft and is_latest

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from coursepack.commands.common import Assignment, Root, Sandbox, opened, say
+from coursepack.commands.common import Assignment, Root, Sandbox, Workers, opened, say
 from coursepack.commands.marks import bring_up_to_date
 
 
@@ -18,6 +18,7 @@ def marking(
         bool, typer.Option("--overrule", help="Let these files replace other markers' marks.")
     ] = False,
     sandbox: Sandbox = True,
+    workers: Workers = None,
     root: Root = Path(),
 ) -> None:
     """Write the page for marking by hand. Given the markers' files, take their marks in first."""
@@ -27,10 +28,10 @@ def marking(
         from coursepack.pages.marking import FILES, write_marking_page
 
         entries = read_entries(files or [], course.masters(assignment))
-        standings = bring_up_to_date(course, assignment, sandbox, None)
+        standings = bring_up_to_date(course, assignment, sandbox, workers)
         if files:
             taken = take_marks(course, assignment, entries, overrule)
-            standings = bring_up_to_date(course, assignment, sandbox, None)
+            standings = bring_up_to_date(course, assignment, sandbox, workers)
             say(f"Took {taken.written} marks; {taken.same} were there already.")
             for line in taken.left:
                 say(f"Not taken: {line}")

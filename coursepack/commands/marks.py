@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from coursepack.commands.common import Assignment, Root, Sandbox, opened, say
+from coursepack.commands.common import Assignment, Root, Sandbox, Workers, opened, say
 
 if TYPE_CHECKING:
     from coursepack.course.folder import Course
@@ -19,7 +19,7 @@ def grade(
         Path | None, typer.Argument(help="An LMS zip, a folder or one notebook, to import first.")
     ] = None,
     sandbox: Sandbox = True,
-    workers: Annotated[int | None, typer.Option(min=1, help="Default: one for each core.")] = None,
+    workers: Workers = None,
     force: Annotated[bool, typer.Option("--force", help="Mark everything afresh.")] = False,
     same_class: Annotated[
         bool, typer.Option("--same-class", help="Import what looks like another class's work.")

@@ -3,12 +3,15 @@
 import os
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from coursepack.commands.common import Assignment, Root, gradebook, opened, say
 from coursepack.errors import Refusal
+
+if TYPE_CHECKING:
+    from coursepack.course.folder import Course
 
 Student = Annotated[str, typer.Argument(help="The student's id, as in the class report.")]
 NEXT = "The marks follow at the next grade or export."
@@ -17,6 +20,9 @@ NEXT = "The marks follow at the next grade or export."
 def due(
     assignment: Assignment,
     time: Annotated[str, typer.Argument(help='Such as "2027-03-01 12:00 Europe/Oslo", or +0100.')],
+    as_in_lms: Annotated[
+        bool, typer.Option("--as-in-lms", help="Canvas or Moodle has this due date too.")
+    ] = False,
     root: Root = Path(),
 ) -> None:
     """Set the due date. A time without a zone is in UTC."""
@@ -28,6 +34,8 @@ def due(
         except ValueError as error:
             raise Refusal(f"{time!r} {error}. Write it like 2027-03-01 12:00 +0100.") from error
         with gradebook(course, assignment) as book:
+            if book.due not in (None, when) and not as_in_lms:
+                _refuse_if_judged_elsewhere(course, assignment)
             book.book.update_or_create_assignment(assignment, duedate=when)
         say(f"{assignment} is due at {when} UTC." if when else f"{assignment} has no due date.")
 
@@ -60,7 +68,7 @@ def late(
         lasting = (s for s in book.roster if keeps_their_id(course.origins_of(s), []))
         _check_student(student, assignment, [*course.students(assignment), *lasting])
         origin = read_origin(course.folder("submitted", student, assignment))
-        attempt = origin.digest if origin else ""
+        attempt = origin.timed_as if origin else ""
         with book.terms(student, origin.name if origin else "") as terms:
             if clear:
                 terms.waived, terms.draft_counts, terms.stated = False, False, {}
@@ -123,6 +131,21 @@ def new_year(
         say(f"The old year is in {put_away(course, name)}. Commands reach it with --course.")
         say("The new one has no students or due dates yet.")
         say("With nbgrader's exchange, set a new course_id, or Collect brings the old work back.")
+
+
+def _refuse_if_judged_elsewhere(course: "Course", assignment: str) -> None:
+    """Where the LMS says what is late, a date that moved here alone would lift no penalty."""
+    from coursepack.lms.origin import read_origin
+    from coursepack.lms.systems import system_of
+
+    for student in course.students(assignment):
+        origin = read_origin(course.folder("submitted", student, assignment))
+        if origin and (system_of(origin).flags_late or system_of(origin).sheet_has_status):
+            raise Refusal(
+                f"{origin.system.title()} decides what is late, by its own due date. Move it there "
+                "first, download the work and the sheet again, and add --as-in-lms here. For one "
+                "student, use `coursepack late`."
+            )
 
 
 def _check_student(student: str, assignment: str, known: list[str]) -> None:

@@ -72,7 +72,7 @@ def lateness(
     terms: Terms,
 ) -> Lateness:
     """The instructor's word comes first, then the time of handing in, then the LMS's word."""
-    attempt, system = (origin.digest, system_of(origin)) if origin else ("", None)
+    attempt, system = (origin.timed_as, system_of(origin)) if origin else ("", None)
     hold = vague = ""
     if terms.drafts.get(attempt) and not terms.draft_counts:
         hold = "The LMS has this as a draft, never submitted. To mark it, add --count-draft to"

@@ -41,7 +41,7 @@ class Scheme:
 
 
 def mark(
-    work: Rebuilt, scheme: Scheme, launcher: Launcher, budget: Budget
+    work: Rebuilt, scheme: Scheme, launcher: Launcher, budget: Budget, trial: bool = False
 ) -> tuple[dict[str, Marked], dict[str, Printed]]:
     """How each automatic question went, by its id, and what each cell gave, by its source."""
     master = scheme.master
@@ -50,7 +50,10 @@ def mark(
     printed: dict[str, Printed] = {}
     for number, steps in enumerate(readings(work, master)):
         open_ = [q for q in master.questions if q.kind != "written" and _is_open(q, best.get(q.id))]
-        kinds, job = {q.kind for q in open_}, Job(master, steps, work.files, launcher, budget)
+        kinds, job = (
+            {q.kind for q in open_},
+            Job(master, steps, work.files, launcher, budget, trial),
+        )
         runs = []
         if "check" in kinds:
             runs.append(mark_criteria(job, model, scheme.exercises, scheme.thorough))

@@ -38,13 +38,17 @@ class Printed:
 
 @dataclass(frozen=True)
 class Job:
-    """One reading of one notebook, with the student's other `files`, and where to run it."""
+    """One reading of one notebook, with the student's other `files`, and where to run it.
+
+    In a `trial` of the author's own answers, a message may quote a hidden line.
+    """
 
     master: Master
     steps: list[Step]
     files: Mapping[str, bytes]
     launcher: Launcher
     budget: Budget
+    trial: bool = False
 
 
 class Run:
@@ -65,7 +69,8 @@ class Run:
         self.tests = {q.index: q for q in self.master.questions if q.kind != "written"}
         self.drawn = {i for q in self.master.questions if q.kind == "written" for i in q.answers}
         shown = [step.source for step in job.steps if step.role == "own"]
-        shown += [self.master.released.cells[i].source for i in self.tests if not self._checks(i)]
+        cells = self.master.cells if job.trial else self.master.released.cells
+        shown += [cells[i].source for i in self.tests if not self._checks(i)]
         self.lines = {line.strip() for source in shown for line in source.splitlines()}
 
     def running(self) -> Session:

@@ -23,7 +23,7 @@ def proven(scheme: Scheme, launcher: Launcher, budget: Callable[[], Budget]) -> 
 
 def _faults(scheme: Scheme, launcher: Launcher, budget: Callable[[], Budget]) -> Iterator[str]:
     master = scheme.master
-    solved, printed = mark(own_work(master, master.cells), scheme, launcher, budget())
+    solved, printed = mark(own_work(master, master.cells), scheme, launcher, budget(), True)
     for output in printed.values():
         if output.error.startswith("ModuleNotFoundError"):
             missing = output.error.partition("\n")[0].partition(": ")[2]

@@ -102,6 +102,11 @@ def export(
             points = f"{max(0.0, mark.fraction) * target.maximum:.2f}".replace(".", point)
             values.append((table.students[rows[0]].row, points))
             written.append((mark, table.students[rows[0]]))
+    if marks and not (written or left):
+        raise Refusal(
+            f"No row of {sheet.name} matches anyone who handed in {assignment}. Is it the sheet of "
+            "another class or, on Moodle, of another assignment?"
+        )
     files.write(out, fill(original, separator, target.index, values))
     return Exported(
         target.header,

@@ -189,7 +189,10 @@ def _store(attempt: Attempt, own: Attempts, attempts: Path) -> bool:
         # Work handed over outside the LMS still belongs in that student's row of the sheet.
         origin = replace(origin, system=standing.system, key=standing.key, name=standing.name)
         origin = replace(origin, attachment=origin.attachment or standing.attachment)
-        origin = replace(origin, late=standing.late if outside_lms else origin.late)
+    if standing and outside_lms:
+        origin = replace(origin, late=standing.late)
+    if standing and outside_lms and TIMESTAMP not in attempt.notes:
+        origin = replace(origin, replaces=standing.timed_as)
     notes = attempt.notes | {ORIGIN: json.dumps(asdict(origin), indent=1).encode()}
     if outside_lms and TIMESTAMP not in notes and (own.current / TIMESTAMP).is_file():
         notes[TIMESTAMP] = (own.current / TIMESTAMP).read_bytes()  # it is as late as that was

@@ -16,6 +16,12 @@ class Origin:
     order: int = 0  # greater for a later attempt; 0 where the download does not say
     digest: str = ""  # of the files as imported, to know this attempt when it comes again
     attachment: str = ""  # the system's number for the newest file, if its re-upload asks for one
+    replaces: str = ""  # for an emailed copy, the digest of the attempt whose lateness it has
+
+    @property
+    def timed_as(self) -> str:
+        """What a student's terms call this attempt."""
+        return self.replaces or self.digest
 
     def repeats(self, other: "Origin") -> bool:
         return self.digest == other.digest and self.order in (0, other.order)

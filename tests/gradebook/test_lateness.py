@@ -51,8 +51,23 @@ def test_stated_hours_follow_a_due_date_that_moves(term):
     term("late", "week1", FIRST, "--hours", 3)
     term("late", "week1", max(term.column("status").keys() - {FIRST}), "--hours", 0)
     for time, marks in [("14:00", [9, 10]), ("18:00", [10, 10]), ("11:00", [6, 10])]:
-        term("due", "week1", f"2027-03-01 {time}")
+        term("due", "week1", f"2027-03-01 {time}", "--as-in-lms")
         assert term.export("canvas", 2) == marks
+
+
+@pytest.mark.parametrize("system", ["canvas", "moodle"])
+def test_a_due_date_that_the_lms_judges_by_cannot_move_here_alone(term, system):
+    term("due", "week1", "2027-03-01 12:00")
+    term.take(system, [work()])
+    term("due", "week1", "2027-03-01 13:00 +0100")
+    assert "by its own due date" in term("due", "week1", "2027-03-02 12:00", succeeds=False)
+
+
+def test_a_new_download_lifts_canvass_flag(term):
+    term.set(ZERO)
+    term.take("canvas", [work()], late=[0])
+    term.take("canvas", [work()])
+    assert term.export("canvas", 1) == [10]
 
 
 def test_an_emailed_copy_is_as_late_as_the_attempt_that_it_replaces(term):
@@ -62,6 +77,15 @@ def test_an_emailed_copy_is_as_late_as_the_attempt_that_it_replaces(term):
     (emailed := term.root / "sim_000.ipynb").write_bytes(work()["sums.ipynb"])
     term("grade", "week1", emailed)
     assert term.export("blackboard", 1) == [7]
+
+
+def test_an_emailed_copy_keeps_the_hours_that_were_stated(term):
+    term.set(ZERO)
+    term.take("canvas", [work("x = 2")], late=[0])
+    term("late", "week1", FIRST, "--hours", 0)
+    (emailed := term.root / f"{FIRST}.ipynb").write_bytes(work()["sums.ipynb"])
+    term("grade", "week1", emailed)
+    assert term.export("canvas", 1) == [10]
 
 
 def test_moodles_worksheet_reaches_the_marks_and_the_feedback(term):

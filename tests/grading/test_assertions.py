@@ -235,6 +235,13 @@ def test_a_test_that_passed_with_a_name_from_further_down_is_held(tmp_path, grad
     assert "passed for the student" in rows["ran"]["notes"] and "twice" in rows["ran"]["notes"]
 
 
+def test_the_author_is_shown_the_hidden_line_that_fails_the_model_answer(tmp_path, grade):
+    course = new_course(tmp_path, DOUBLING[0], asserts("t", "", "assert double(2) == 5"))
+    submit(course, "s")
+    with pytest.raises(Refusal, match=r"at the line `assert double\(2\) == 5`"):
+        grade(course, "hw")
+
+
 def test_a_stray_master_does_not_halve_the_marks(tmp_path, grade):
     course = new_course(tmp_path, *DOUBLING, files={"n-Copy1.ipynb": notebook(*DOUBLING)})
     submit(course, "s")

@@ -244,6 +244,13 @@ def test_students_from_elsewhere_match_by_login_alone(run, system):
 
 
 @every_system
+def test_a_sheet_that_matches_nobody_is_refused(run, system, tmp_path):
+    with pytest.raises(Refusal, match="No row of in.csv matches"):
+        run(samples.rows(system, 2), [mark(system, 7)])
+    assert not (tmp_path / "out.csv").exists()
+
+
+@every_system
 def test_two_submissions_for_one_row_write_nothing(run, system):
     rows = samples.rows(system, 1)
     result, content = run(rows, [mark(system, 0), Mark("sim_000", None, 1.0, "", [])])
