@@ -26,7 +26,7 @@ def require_labels(plot: Plot, runs: dict[float, list[float]]) -> None:
 
     for size, heights in runs.items():
         named = [curve for curve in plot.curves if size in _numbers_in(curve.label)]
-        rounded = any(round(size, 1) in _numbers_in(curve.label) for curve in plot.curves)
+        rounded = any(_rounds(curve.label, size) for curve in plot.curves)
         checks.that(named or not rounded, "The legend rounds a step size. Give it in full.")
         checks.that(named, "Draw each run with its step size in its label, and show the legend.")
         if any(_shows(curve, heights) for curve in plot.curves):
@@ -77,6 +77,12 @@ def _shows(curve: Curve, heights: list[float]) -> bool:
 
 def _near(drawn: ArrayLike, wanted: ArrayLike) -> bool:
     return np.shape(drawn) == np.shape(wanted) and np.allclose(drawn, wanted, atol=2e-4)
+
+
+def _rounds(label: str, size: float) -> bool:
+    """A bare 0 is more likely to be the number of a run than a rounded step size."""
+    shorter = {round(size, 1), round(size, 2)} - (set() if "0.0" in label else {0.0})
+    return not shorter.isdisjoint(_numbers_in(label))
 
 
 def _numbers_in(label: str) -> list[float]:
