@@ -62,6 +62,8 @@ def slip_in(plot: Plot, name: str) -> str:
     """What is wrong, if the plot holds a curve that is often drawn in place of this loss."""
     for message, wrong in SLIPS[name].items():
         for curve in plot.curves:
+            if _named(curve) and name not in _named(curve):  # it is meant for another loss
+                continue
             away = ~np.isin(curve.x.round(9), (0, 1))  # a step may take either value at its edge
             if np.ptp(curve.y) > 0 and Curve(curve.x[away], curve.y[away], "").follows(wrong):
                 return message
@@ -78,8 +80,8 @@ def require_drop(curves: list[Curve]) -> None:
 
     checks.that(
         not all(map(strays, curves)),
-        "As drawn, the zero-one loss does not drop at m = 0. Use more points, or see the `where` "
-        "of `ax.step`.",
+        "As drawn, the zero-one loss does not drop at m = 0. Check its threshold, the number of "
+        "points, and the `where` of `ax.step`.",
     )
 
 
@@ -105,10 +107,14 @@ def require_labels(plot: Plot, found: dict[str, list[Curve]]) -> None:
         for name, curves in found.items():
             if any(curve is other for other in curves):
                 shown.add(name)
-        named = {name for name in WORDS if re.search(WORDS[name], curve.label.lower())}
+        named = _named(curve)
         if shown and named:
             honest = not shown.isdisjoint(named)
             checks.that(honest, "The legend gives a curve the name of another loss.")
+
+
+def _named(curve: Curve) -> set[str]:
+    return {name for name in WORDS if re.search(WORDS[name], curve.label.lower())}
 
 
 def _soft(z: np.ndarray) -> np.ndarray:
