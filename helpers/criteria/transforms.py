@@ -71,10 +71,12 @@ def require_separation(
     batch = X if others is None else np.r_[X, others]
     features = _features(phi, batch)[: len(X)]
     if not separable(_with_constant(features), y):
+        around = np.r_[X, -X]  # where no sign changes, even `abs` is linear
         general = {
             DEPENDENT: lambda: not _row_by_row(phi, X, features),
+            "Every sample gets the same features.": lambda: not np.ptp(features, axis=0).any(),
             "Every feature is linear in the measurements, so the boundary is still a line.": (
-                lambda: spans(X, features)
+                lambda: spans(around, _features(phi, around))
             ),
         }
         checks.that(False, _first_to_fit(general | dict(slips or {})) or advice)
