@@ -22,7 +22,7 @@ def stacking_slips(W: ArrayLike, b: ArrayLike) -> dict[str, Any]:
         "Only the first classifier is trained. Is the `return` inside the loop?": (
             lambda got: np.allclose(np.atleast_2d(got[0])[0], W[0]) and not np.any(got[0][1:])
         ),
-        "`b` holds only the last bias. Was its name used again inside the loop?": (W, b[-1]),
+        "`b` holds only one bias. Was its name used again inside the loop?": (W, b[-1]),
         "The biases are all 0. Do you store the one that `train` returns?": (W, 0 * b),
         f"The biases have {truncated}": (W, np.trunc(b)),
         f"The weights have {truncated}": (np.trunc(W), b),
