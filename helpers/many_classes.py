@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from helpers.criteria.crashes import explained  # noqa: F401
-from helpers.criteria.many_classes import stacking_slips  # noqa: F401
+from helpers.criteria.many_classes import ChargedOnce, stacking_slips  # noqa: F401
 from helpers.data import FRUIT_AXES, LEMON, ORANGE, cloud
 from helpers.explorer import Slider, explore
 from helpers.figures import (

@@ -1,9 +1,34 @@
 """Mistakes that any function can make when it gathers weights and biases for several classes."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from helpers.checks.compare import equal
+from helpers.checks.data import Mistake
+
+ONLY_LAST = "Only the last classifier is returned. Keep each one as it is trained."
+
+
+class ChargedOnce:
+    """Like `checks.equal`, but a slip that spoils every call alike fails only the first time."""
+
+    def __init__(self) -> None:
+        self.charged, self.passed = "", False
+
+    def equal(self, got: Any, want: Any, slips: dict[str, Any], advice: str) -> None:
+        if isinstance(slip := slips.get(self.charged), tuple) and self.charged != ONLY_LAST:
+            with suppress(Mistake):
+                equal(got, slip)
+                want = slip
+        try:
+            equal(got, want, slips, advice)
+        except Mistake as mistake:
+            self.charged = self.charged or mistake.message
+            raise
+        self.passed = True
 
 
 def stacking_slips(W: ArrayLike, b: ArrayLike) -> dict[str, Any]:
@@ -18,7 +43,7 @@ def stacking_slips(W: ArrayLike, b: ArrayLike) -> dict[str, Any]:
         "That is a list of pairs. Return all the weights, and then all the biases.": tuple(
             zip(W, b, strict=True)
         ),
-        "Only the last classifier is returned. Keep each one as it is trained.": (W[-1], b[-1]),
+        ONLY_LAST: (W[-1], b[-1]),
         "Only the first classifier is trained. Is the `return` inside the loop?": (
             lambda got: np.allclose(np.atleast_2d(got[0])[0], W[0]) and not np.any(got[0][1:])
         ),
