@@ -94,11 +94,15 @@ def rows(system, n, maximum=100):
     ]
 
 
-def sheet(system, n, path, maximum=100, statuses=()):
-    """Write the grade sheet for students 0 to n - 1. `statuses` are for Moodle's first rows."""
+def sheet(system, n, path, maximum=100, statuses=(), attempt=0):
+    """Write the grade sheet for students 0 to n - 1.
+
+    `statuses` are for Moodle's first rows, which then have the date of that `attempt`.
+    """
     cells = rows(system, n, maximum)
     for row, status in zip(cells[1:], statuses, strict=False):
-        row[3] = status
+        time = datetime(2026, 7, 1, 9) + timedelta(days=attempt)
+        row[3], row[7] = status, f"{time:%A}, {time.day} {time:%B %Y}, 9:00 AM"
     quoting = csv.QUOTE_ALL if system == "blackboard" else csv.QUOTE_MINIMAL
     with open(path, "w", newline="", encoding="utf-8-sig") as file:
         csv.writer(file, quoting=quoting).writerows(cells)

@@ -56,9 +56,8 @@ def export(
 
 def _take_statuses(course: "Course", assignment: str, sheet: Path) -> None:
     """Only Moodle's sheet knows what is late or a draft, and the marks must know first."""
-    from coursepack.gradebook.lateness import reported
     from coursepack.lms.export import statuses
-    from coursepack.lms.origin import read_origin
+    from coursepack.lms.origin import Origin, read_origin
 
     attempts = {s: course.attempts_of(s, assignment) for s in course.students(assignment)}
     origins = {student: read_origin(own.current) for student, own in attempts.items()}
@@ -66,9 +65,7 @@ def _take_statuses(course: "Course", assignment: str, sheet: Path) -> None:
         return
     with gradebook(course, assignment) as book:
         for student, status in found.items():
-            origin, own = origins[student], attempts[student]
-            is_latest = own.numbered[max(own.numbered)] == own.current
-            digest, name = (origin.timed_as, origin.name) if origin else ("", "")
-            with book.terms(student, name) as terms:
-                terms.reported[digest] = reported(status, is_latest)
-                terms.drafts[digest] = status.draft and is_latest
+            own = attempts[student].numbered.values()
+            history = [read_origin(folder) or Origin("", "", "", False) for folder in own]
+            with book.terms(student, history[-1].name) as terms:
+                terms.hear(status, history, book.due)

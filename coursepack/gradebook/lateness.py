@@ -1,5 +1,6 @@
 """How late a submission is, from whatever is known, and what that costs."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,6 +27,31 @@ class Terms:
     reported: dict[str, list[float]] = field(default_factory=dict)  # the least and the most
     drafts: dict[str, bool] = field(default_factory=dict)
     stated_after: dict[str, str] = field(default_factory=dict)  # the due date as it then was
+    modified: dict[str, list] = field(default_factory=dict)  # the sheet's date, and the download's
+    overtaken: dict[str, float] = field(default_factory=dict)  # a download that the sheet belies
+
+    def hear(self, status: Status, attempts: list[Origin], due: datetime | None) -> None:
+        """Take a sheet's word if it is about the last of `attempts`, which is the latest."""
+        latest, *earlier = dict.fromkeys(each.timed_as for each in reversed(attempts))
+        downloaded, now = attempts[-1].downloaded, time.time()
+        modified, seen_in = self.modified.get(latest, (status.modified, 0))
+        dates = [self.modified[each][0] for each in earlier if each in self.modified]
+        if status.late is None or (status.modified and status.modified in dates):  # an old sheet
+            if system_of(attempts[-1]).sheet_has_status:  # and not work that came only by email
+                self.reported.setdefault(latest, [0, FOREVER])
+            return
+        handed_in = due.replace(tzinfo=UTC).timestamp() + status.seconds if due else 0
+        if (modified != status.modified and downloaded <= seen_in) or (
+            status.seconds and 0 < downloaded < handed_in < now
+        ):
+            self.overtaken[latest] = downloaded
+            return
+        self.overtaken.pop(latest, None)
+        self.modified[latest], self.drafts[latest] = [status.modified, downloaded], status.draft
+        most = (status.seconds or FOREVER) if status.late else 0
+        self.reported[latest] = [status.seconds or 1 if status.late else 0, most]
+        for each in earlier:  # which can be no later
+            self.reported[each] = [min(s, most) for s in self.reported.get(each, [0, FOREVER])]
 
     def state(self, attempt: str, seconds: float, due: datetime | None) -> None:
         self.stated[attempt] = seconds
@@ -76,6 +102,11 @@ def lateness(
     hold = vague = ""
     if terms.drafts.get(attempt) and not terms.draft_counts:
         hold = "The LMS has this as a draft, never submitted. To mark it, add --count-draft to"
+    if origin and terms.overtaken.get(attempt) == origin.downloaded and attempt not in terms.stated:
+        hold = (
+            "The sheet gives another time for this work than the download had, so there may be a "
+            "newer attempt. Download both again. To mark it as it is, add --hours HOURS to"
+        )
     if attempt in terms.stated:
         least = most = terms.seconds_late(attempt, due)
     elif when and due:
@@ -87,7 +118,11 @@ def lateness(
             )
     elif attempt in terms.reported:
         least, most = terms.reported[attempt]
-        vague = "late, says the sheet" if least else f"{UNKNOWN}: no Status for this attempt"
+        vague = (
+            "late, says the sheet"
+            if least
+            else f"{UNKNOWN}: no sheet so far has a Status for this attempt"
+        )
     elif origin and system and (origin.late or system.flags_late):
         least, most = (1, FOREVER) if origin.late else (0, 0)
         vague = "marked late in the download"
@@ -107,13 +142,6 @@ def lateness(
     if text and terms.waived:
         text += ", penalty waived"
     return Lateness(least, most, text, terms.waived, hold)
-
-
-def reported(status: Status, is_latest: bool) -> list[float]:
-    """The least and the most seconds late. A sheet speaks only of the latest attempt."""
-    if not status.late:
-        return [0, FOREVER if status.late is None else 0]
-    return [(status.seconds or 1) if is_latest else 0, status.seconds or FOREVER]
 
 
 def in_words(seconds: float) -> str:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from coursepack.errors import Refusal
 from coursepack.lms.sheet import Row
@@ -23,9 +23,10 @@ class Column:
 class Status:
     """What a sheet says of the latest submission."""
 
-    late: bool | None  # None if it should have said, and does not
+    late: bool | None  # None if it does not say, or knows of no submission
     seconds: float = 0  # 0 if it does not say how late
     draft: bool = False
+    modified: str = field(default="", compare=False)  # a date in any language, so only compared
 
 
 @dataclass(frozen=True)

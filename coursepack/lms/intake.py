@@ -77,7 +77,7 @@ def import_download(
         download = Download(inside, assignment, zone, archive.is_zip(source.name), unplaced)
         by_key = defaultdict(list)
         for attempt in sorted(attempts_in(download), key=lambda attempt: attempt.origin.order):
-            if checked := _checked(attempt, unplaced):
+            if checked := _checked(attempt, source.stat().st_mtime, unplaced):
                 by_key[attempt.origin.key].append(checked)
         if not by_key:
             causes = "".join(f" ({name}: {reason})" for name, reason in unplaced[:3])
@@ -156,7 +156,7 @@ def _student_ids(origins: list[Origin], submitted: Path, attempts: Path) -> list
     return [identify(origin) for origin in origins]
 
 
-def _checked(attempt: Attempt, unplaced: Unplaced) -> Attempt | None:
+def _checked(attempt: Attempt, downloaded: float, unplaced: Unplaced) -> Attempt | None:
     """The attempt with safe file names and its digest, or None if it cannot be read."""
     names = file_names((path for path, _ in attempt.files), reserved=[ORIGIN, TIMESTAMP, RECEIPT])
     kept, digests = [], []
@@ -171,7 +171,8 @@ def _checked(attempt: Attempt, unplaced: Unplaced) -> Attempt | None:
                 return None
             unplaced.append((entry.name, str(error)))
     digest = files.digest(json.dumps(sorted(digests)))
-    return Attempt(replace(attempt.origin, digest=digest), kept, attempt.notes) if kept else None
+    origin = replace(attempt.origin, digest=digest, downloaded=downloaded)
+    return Attempt(origin, kept, attempt.notes) if kept else None
 
 
 def _restore(attempt: Attempt, own: Attempts) -> None:
@@ -201,7 +202,8 @@ def _store(attempt: Attempt, own: Attempts, attempts: Path) -> bool:
     same = [folder for folder, other in known.items() if origin.repeats(other)]
     if same and own.current.exists():
         folder = own.current if own.current in same else same[0]
-        if not outside_lms:  # a name, a deadline or the zone may have changed
+        # A name, a deadline or the zone may have changed, but an older download cannot know.
+        if not outside_lms and origin.downloaded >= known[folder].downloaded:
             for name, content in notes.items():
                 files.write(folder / name, content)
         return folder == own.current

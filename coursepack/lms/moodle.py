@@ -48,13 +48,15 @@ def _table(header: Row, rows: list[Row]) -> Table | None:
         column = column_of(index, header[index], header[index], min(maxima), grouped=False)
         if grades and len(maxima) == 1 and column.maximum and column.header:
             at = next((i for i in range(1, index) if header[i].casefold() in STATUS), None)
+            # "Last modified (submission)" is the next header that has brackets.
+            dated = next((i for i in range(index + 2, width) if re.search("[(（]", header[i])), 0)
             students = [
                 Student(
                     row,
                     key,
                     f"{row[1]} ({row[0]})",
                     row.cells[2 : index - 1],
-                    _status(row[at]) if at and row[at] else Status(None),
+                    _status(row[at] if at else "", row[dated] if dated else ""),
                     # "Grade can be changed" follows the maximum, or the workflow's state.
                     any(row[index + i].casefold() in NO for i in (2, 3)),
                 )
@@ -64,18 +66,20 @@ def _table(header: Row, rows: list[Row]) -> Table | None:
     return None
 
 
-def _status(cell: str) -> Status:
+def _status(cell: str, modified: str) -> Status:
     """Such as "Draft (not submitted) - 2 days 3 hours late - Graded", in any language."""
     state, *remarks = re.split(r"\s+[-–—]\s+", cell.casefold())
     remark = remarks[0] if remarks else ""
+    draft = bool(re.search("[(（]|^draft|^entwurf", state))
+    if not state or re.match("no submission|keine abgabe", state) or modified == "-":
+        return Status(None, draft=draft)
     # The other remarks with a number are an extension's date, and for how long work is overdue.
     late = re.search(r"\d", remark) and not re.search(r"\d{4}|\d:\d|overdue|überfällig", remark)
     parts = [
         next((int(count) * size for unit, size in UNITS.items() if word.startswith(unit)), 0)
         for count, word in re.findall(r"(\d{1,3})\s*([^\d\s]*)", remark)
     ]
-    draft = bool(re.search("[(（]|^draft|^entwurf", state))
-    return Status(bool(late), sum(parts) if late and all(parts) else 0, draft)
+    return Status(bool(late), sum(parts) if late and all(parts) else 0, draft, modified)
 
 
 def _is_someone_else(origin: Origin, student: Student) -> bool:

@@ -1,7 +1,7 @@
 """Where an imported attempt came from, kept beside its files."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 ORIGIN = ".origin.json"
@@ -17,6 +17,7 @@ class Origin:
     digest: str = ""  # of the files as imported, to know this attempt when it comes again
     attachment: str = ""  # the system's number for the newest file, if its re-upload asks for one
     replaces: str = ""  # for an emailed copy, the digest of the attempt whose lateness it has
+    downloaded: float = field(default=0.0, compare=False)  # when its latest download was saved
 
     @property
     def timed_as(self) -> str:
@@ -35,5 +36,5 @@ def read_origin(folder: Path) -> Origin | None:
         return None
     # Through nbgrader's exchange a student can hand in a file of this name, holding anything.
     blank = Origin("", "", "", False)
-    sound = all(type(value) is type(getattr(blank, field)) for field, value in vars(origin).items())
+    sound = all(type(value) is type(getattr(blank, name)) for name, value in vars(origin).items())
     return origin if sound else None

@@ -1,12 +1,16 @@
 """Each system's word on lateness reaches the marks, or the student is held with the cause."""
 
+import os
 import zipfile
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from nbgrader.api import Gradebook
 
 from coursepack.gradebook.lateness import in_words
 from tests.lms.term import POINT_AN_HOUR, ZERO, Term, work
+from tools import lms_samples
 from tools.simulated import hand_in
 
 FIRST = "student000_5000"
@@ -66,7 +70,9 @@ def test_a_due_date_that_the_lms_judges_by_cannot_move_here_alone(term, system):
 def test_a_new_download_lifts_canvass_flag(term):
     term.set(ZERO)
     term.take("canvas", [work()], late=[0])
+    old = (term.root / "all.zip").rename(term.root / "old.zip")
     term.take("canvas", [work()])
+    term("grade", "week1", old)
     assert term.export("canvas", 1) == [10]
 
 
@@ -112,6 +118,59 @@ def test_moodles_worksheet_does_not_speak_for_an_earlier_attempt(term):
     assert term.export("moodle", 1, statuses=["Submitted - 1 day late"]) == [None]
     term("late", "week1", "Student-000_70000", "--hours", 0)
     assert term.export("moodle", 1, statuses=["Submitted - 1 day late"]) == [10]
+
+
+@pytest.fixture
+def moodle(term):
+    """Take one student's attempt 0, on time and wrong, or 1, late and right; or export a sheet."""
+    term.set(POINT_AN_HOUR)
+    statuses = ["Submitted", "Submitted - 3 hours late", "No submission"]
+    return SimpleNamespace(
+        take=lambda attempt: term.take("moodle", [work(f"x = {attempt}")]),
+        export=lambda n: term.export("moodle", 1, statuses=[statuses[n]], attempt=n)[0],
+    )
+
+
+def test_an_old_worksheet_lifts_no_penalty(term, moodle):
+    moodle.take(0)
+    assert moodle.export(0) == 0
+    moodle.take(1)
+    assert [moodle.export(sheet) for sheet in (2, 0, 1, 0, 2)] == [None, None, 7, 7, 7]
+    term("attempt", "week1", "Student-000_70000", 1)
+    assert moodle.export(1) == 0 and term.column("late") == {"Student-000_70000": ""}
+
+
+def test_a_worksheet_that_is_newer_than_the_download_asks_for_another(term, moodle):
+    moodle.take(0)
+    assert [moodle.export(sheet) for sheet in (0, 1)] == [0, None]
+    assert "there may be a newer attempt" in term.said
+    term("grade", "week1", term.root / "all.zip")  # the same download again
+    assert moodle.export(1) is None
+    moodle.take(1)
+    assert moodle.export(1) == 7
+
+
+def test_a_new_download_settles_which_of_two_worksheets_is_right(moodle):
+    moodle.take(1)
+    moodle.export(0)
+    assert moodle.export(1) is None
+    moodle.take(1)
+    assert moodle.export(1) == 7
+
+
+def test_work_is_not_penalised_for_what_came_after_its_download(term, moodle):
+    term("due", "week1", "2026-07-01 12:00")
+    download = lms_samples.download("moodle", [work()], term.root / "all.zip")
+    os.utime(download, (datetime(2026, 7, 1, 13, tzinfo=UTC).timestamp(),) * 2)
+    term("grade", "week1", download)
+    assert moodle.export(1) is None
+    term("late", "week1", "Student-000_70000", "--hours", 0)
+    assert moodle.export(1) == 10
+
+
+def test_work_that_came_only_by_email_is_not_held_for_moodles_empty_row(term, moodle):
+    hand_in(term.root, "sim_000", "week1", work())
+    assert moodle.export(2) == 10 and "lateness is unknown" in term.said
 
 
 def test_blackboards_times_are_read_in_the_receipts_zone(term):

@@ -212,7 +212,7 @@ def test_a_row_that_moodle_would_skip_is_left(run, after):
         ("Remis pour évaluation - 2 jours 5 min en retard", Status(True)),
         ("Submitted - Extension granted until: Monday, 6 July 2026, 9:00 AM", Status(False)),
         ("Submitted for grading - Submission changes not allowed", Status(False)),
-        ("No submission - Assignment is overdue by: 3 days", Status(False)),
+        ("No submission - Assignment is overdue by: 3 days", Status(None)),
         ("Draft (not submitted) - 10 secs late", Status(True, 10, draft=True)),
         ("Borrador (no enviado)", Status(False, draft=True)),
         ("", Status(None)),

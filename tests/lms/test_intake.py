@@ -99,12 +99,13 @@ def test_typed_text_is_listed(course, system, name):
 
 @every_system
 def test_a_resubmission_under_a_new_name_and_then_the_old_download(course, system):
-    [student] = take(course, version(system, 1)).new
+    old = samples.zipped(version(system, 1), course.with_name("old.zip"))
+    [student] = take(course, old).new
     work = [{"other.ipynb": b"2"}, {"q.ipynb": b"late arrival"}]
     second = take(course, samples.members(system, work, attempt=2, name=lambda i: f"Renamed {i}"))
     assert (second.updated, len(second.new)) == ([student], 1)
     before = tree(course)
-    again = take(course, version(system, 1))
+    again = take(course, old)
     assert again.unchanged == [student] and "earlier attempt" in again.unplaced[0][1]
     assert tree(course) == before
     assert notebooks(course / "submitted" / student) == {"week1/other.ipynb": b"2"}
