@@ -7,6 +7,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 import psutil
@@ -49,9 +50,10 @@ def marking(assignment=None, size=None, saved=False):
                 save_outputs(stock)
             ours = {}
             for label, options in [("coursepack", []), ("one worker", ["--workers", 1])]:
-                course = shutil.copytree(stock, Path(folder, label))
-                ours[label] = seconds(course, "coursepack", "grade", name, *options)
-                assert simulated.gradebook_scores(course, name) == expected
+                copies = [shutil.copytree(stock, Path(folder, f"{label} {n}")) for n in range(3)]
+                times = [seconds(copy, "coursepack", "grade", name, *options) for copy in copies]
+                assert all(simulated.gradebook_scores(c, name) == expected for c in copies)
+                ours[label] = median(times)
             simulated.unconfigure(stock)
             seconds(stock, "nbgrader", "generate_assignment", name)
             theirs = sum(
