@@ -36,13 +36,14 @@ class Kernel:
 
 
 @contextmanager
-def kernel(notebook, ids=True):
-    """A fresh one. Without `ids` it is not told which cell it runs, as on Colab."""
+def kernel(notebook, ids=True, first=""):
+    """A fresh one, which runs `first` unseen. Without `ids`, as on Colab, cells are nameless."""
     main = sys.modules["__main__"]
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.display_formatter.active_types = ["text/plain", "text/html", "text/markdown"]
     shell.displayhook.write_output_prompt = lambda: None
     shell.displayhook.write_format_data = lambda data, _: display(data, raw=True)
+    shell.run_cell(first)
     accidents.watch()
     try:
         yield Kernel(shell, notebook, ids)
@@ -51,6 +52,7 @@ def kernel(notebook, ids=True):
         shell.cleanup()
         sys.modules["__main__"] = main
         history.runs.clear()
+        history.before.clear()
         running.latest.clear()
         running.answered_for.clear()
         papers.on_screen.clear()

@@ -2,7 +2,7 @@
 
 from helpers.checks import accidents
 from helpers.checks.by_hand import near, own
-from helpers.checks.compare import equal, that, unchanged
+from helpers.checks.compare import equal, forgive, that, unchanged
 from helpers.checks.forms import boundary, choice, formula, numbers, parts, plot, vector
 from helpers.checks.marking import criterion, examples, exercise
 from helpers.checks.papers import Draw, Given, identity, problem, worked
@@ -27,6 +27,7 @@ __all__ = [
     "equal",
     "examples",
     "exercise",
+    "forgive",
     "formula",
     "numbers",
     "parts",

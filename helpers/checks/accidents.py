@@ -32,6 +32,7 @@ def watch() -> None:
     shell = get_ipython()
     if shell is not None and watched():
         history.watch(shell)
+        shell.events.register("post_run_cell", _notice_overwritten)
         if not shell.custom_exceptions:
             shell.set_custom_exc((NameError, KeyboardInterrupt), _explain)
 
@@ -85,6 +86,26 @@ def _stopped(run: history.Run, name: str) -> str:
         f"{start} stopped with `{run.error[:200]}`.{advice(run.error)}\n"
         "Mend that cell and run it, then this one."
     )
+
+
+def _notice_overwritten(result: Any) -> None:
+    """Under the traceback of a given cell, name what a cell of the student's may have spoilt."""
+    if not history.runs:
+        return
+    *earlier, failed = history.runs.values()
+    if not (failed.error and GUARD in failed.python):
+        return
+    definers = {name: [run for run in earlier if name in run.defined] for name in failed.uses}
+    names = [
+        name
+        for name, runs in sorted(definers.items())
+        if len({id(run.defined[name]) for run in runs}) > 1 and GUARD not in runs[-1].python
+    ]
+    if names:
+        note(
+            f"This cell uses {listed_names(names)}, which more than one cell has defined. If one "
+            f"of those is yours, choose another name there.\n{RUN_ABOVE}"
+        )
 
 
 def _guarded(code: CodeType) -> bool:

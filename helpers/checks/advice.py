@@ -23,10 +23,19 @@ ADVICE = {
     r"for \^:|bitwise_xor": "A power is written `**`, not `^`.",
     "expecting bool or Boolean": "SymPy reads `^`, `&` and `|` as logic. A power is written `**`.",
     "ufunc does not support argument . of type (?!NoneType)[A-Z]": (
-        "SymPy needs its own functions: `sp.log`, not `np.log`."
+        "A SymPy symbol has reached a NumPy function. A formula needs `sp.log`, not `np.log`. "
+        "Elsewhere, is a name left over from an earlier exercise?"
     ),
     "NoneType": "Something here is `None`, which is what a function gives without a `return`.",
     "ZeroDivisionError": "Which of the inputs that the statement allows makes a divisor 0?",
+    "'str' object is not callable": (
+        "After a line such as `plt.xlabel = 'x'`, that function is gone until the kernel restarts."
+    ),
+    "has no attribute 'ln'": "NumPy's natural logarithm is `np.log`.",
+    "module 'matplotlib' has no attribute": "`plt` should be `matplotlib.pyplot`.",
+    "as a data type": "Is a shape missing its own brackets, as in `np.zeros((2, 3))`?",
+    "'(int|numpy.int64)' object is not iterable": "To count up to `n`, loop over `range(n)`.",
+    r"operand type.*'list'|multiply sequence": "A list does no arithmetic; an `np.array` does.",
     "object is not callable": (
         "A round bracket follows something that is not a function. Is a `*` missing, should the "
         "bracket be square, or has a function's name been reused?"

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks.compare import as_floats, equal
+from helpers.checks.compare import as_floats, equal, forgive
 from helpers.checks.forms import numbers, vector
 
 TOLERANCE = 0.002  # three decimal places, with room for rounding along the way
@@ -33,7 +33,7 @@ def near(
     def fits(other: Any) -> bool:
         return other is not None and bool(np.abs(value - other).max() <= atol)
 
-    if not (fits(want) or fits(carried)):
+    if not (fits(want) or forgive(fits(carried))):
         named = " Or else: ".join(text for text, wrong in (mistakes or {}).items() if fits(wrong))
         off = np.flatnonzero(np.abs(value - want) > atol)
         lone = value.ndim == 1 and len(off) == 1

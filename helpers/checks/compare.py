@@ -63,6 +63,12 @@ def unchanged() -> None:
         )
 
 
+def forgive(follows: Any = True) -> bool:
+    """Whether a wrong value `follows` from a slip charged above. If so, its tick says so."""
+    trail.get().forgiven |= bool(follows)
+    return bool(follows)
+
+
 def as_floats(value: Any) -> np.ndarray | None:
     """`value` as an array, if it is a number or a rectangular block of numbers."""
     try:

@@ -75,6 +75,8 @@ class Crash:
             return NotAttempted("Your code reaches `raise NotImplementedError()`.")
         place = f" at the line `{self.line}`" if self.line else ""
         hint = advice(f"{self.kind}: {self.text}")
+        if self.indirect and call:
+            hint += " That line is in a function that your answer calls, so check what it passes."
         if self.in_check:
             hint = " Check the order and shapes of what you give the function that was passed in."
         message = f"Your code raised `{self.kind}`{place}.{hint}"
@@ -146,6 +148,7 @@ class Trail:
     answers: Mapping[str, Any]
     calls: list[Call] = field(default_factory=list)
     paper: Paper = field(default_factory=Paper)
+    forgiven: bool = False  # in the running block
     unpacked: np.ndarray | None = None  # the latest array whose rows were taken as several results
 
     @property
@@ -164,9 +167,10 @@ class Trail:
     def describe(self, value: Any) -> str:
         if self.calls:
             return f"`{self.calls[-1].describe()}` gave `{brief(self.calls[-1].reply.value)}`"
-        name = next((name for name, answer in self.answers.items() if answer is value), None)
+        # Two answers that are both 0 are one object.
+        names = [name for name, answer in self.answers.items() if answer is value]
         shown = "<function>" if isinstance(value, Function) else brief(value)
-        return f"`{name}` is `{shown}`" if name else f"Your answer gives `{shown}`"
+        return f"`{names[0]}` is `{shown}`" if len(names) == 1 else f"Your answer gives `{shown}`"
 
 
 trail: ContextVar[Trail] = ContextVar("trail")

@@ -32,11 +32,13 @@ class Run:
 
 
 runs: dict[str, Run] = {}  # by cell, in the order of running
+before: set[str] = set()  # the names that were there when the record began
 
 
 def watch(shell: Any) -> None:
     """Record every cell that IPython runs from now on, the current one included."""
-    before = dict(shell.user_ns)
+    last = dict(shell.user_ns)
+    before.update(last)
 
     def forget_deleted(info: Any = None) -> None:
         request = getattr(shell, "parent_header", None) or {}
@@ -46,9 +48,9 @@ def watch(shell: Any) -> None:
     def record(result: Any) -> None:
         if result is not None and result.info is not None:
             now = shell.user_ns
-            _record(shell, result, {name for name in now if now[name] is not before.get(name)})
-        before.clear()
-        before.update(shell.user_ns)
+            _record(shell, result, {name for name in now if now[name] is not last.get(name)})
+        last.clear()
+        last.update(shell.user_ns)
 
     shell.events.register("pre_run_cell", forget_deleted)
     shell.events.register("post_run_cell", record)

@@ -129,12 +129,14 @@ def criterion(name: str, share: float = 1) -> AbstractContextManager[None]:
 def _block(name: str, share: float) -> Iterator[None]:
     outcomes = _outcomes.get()
     trail.get().calls.clear()
+    trail.get().forgiven = False
     try:
         yield
     except Exception as error:
         outcomes.append(_failure(name, share, error))
     else:
-        outcomes.append(Outcome(name, share))
+        allowance = ", allowing for a slip above" if trail.get().forgiven else ""
+        outcomes.append(Outcome(name + allowance, share))
 
 
 def _failure(name: str, share: float, error: Exception) -> Outcome:

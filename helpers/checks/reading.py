@@ -81,7 +81,8 @@ def crash_of(error: BaseException) -> Crash:
         if not code.co_qualname.startswith("check.<locals>.")
     ]
     kind, text, line = type(error).__name__, str(error)[:300], lines[-1] if lines else ""
-    return Crash(kind, text, line, is_local(error), len(places) > 1, len(places) > len(lines))
+    functions = {code for code, _ in places if not code.co_name.startswith("<")}
+    return Crash(kind, text, line, is_local(error), len(functions) > 1, len(places) > len(lines))
 
 
 def is_local(error: BaseException | None) -> bool:

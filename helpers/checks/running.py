@@ -61,6 +61,9 @@ def run(exercise: "Exercise", working: Mapping[str, str]) -> Result:
                 pass
             elif not any(name in namespace or history.latest_for(name) for name in names):
                 own = result = _halted(exercise, NOT_CHECKED, why_undefined(names[0]))
+            elif unseen := [n for n in names if n in history.before and not history.latest_for(n)]:
+                why = f"The cell that defined `{unseen[0]}` ran before the imports. Run it again."
+                own = result = _halted(exercise, NOT_CHECKED, why)
             else:
                 own = _mark(exercise)
                 result = _with_lending(exercise, own, working) or _blame_earlier(exercise, own)
@@ -145,7 +148,7 @@ def _with_lending(exercise: "Exercise", own: Result, working: Mapping[str, str])
     # With equal marks, the second result is the one that speaks of this exercise's own mistake.
     if second.fraction < own.fraction or second == own:
         return None
-    note = f"One mistake costs once, so this used a working version of {listed_names(names)}."
+    note = f"So that no exercise costs twice, this used a working version of {listed_names(names)}."
     return replace(second, note=note)
 
 

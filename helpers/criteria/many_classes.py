@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from helpers.checks.compare import equal
+from helpers.checks.compare import equal, forgive
 from helpers.checks.data import Mistake
 
 ONLY_LAST = "Only the last classifier is returned. Keep each one as it is trained."
@@ -23,6 +23,7 @@ class ChargedOnce:
             with suppress(Mistake):
                 equal(got, slip)
                 want = slip
+                forgive()
         try:
             equal(got, want, slips, advice)
         except Mistake as mistake:

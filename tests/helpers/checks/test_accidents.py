@@ -84,6 +84,36 @@ def test_a_tidied_scratch_cell_takes_nothing_with_it(lab):
     assert "✓" in lab.run("sgn_check")
 
 
+def test_an_answer_from_before_the_record_has_to_be_run_again(notebook):
+    with kernel(notebook, first=SGN) as lab:
+        lab.run("setup")
+        lab.run("sgn", SGN.replace("sgn", "sign"))
+        assert "ran before the imports" in lab.run("sgn_check")
+        lab.run("sgn", SGN)
+        assert "✓" in lab.run("sgn_check")
+
+
+def test_a_given_cell_that_fails_names_what_was_overwritten(lab):
+    given = lab.cell_with("data.fruit")
+    assert "more than one cell" not in lab.run(given)
+    lab.run("scratch", "data = np.ones(2)")
+    assert "This cell uses data, which more than one cell has defined" in lab.run(given)
+
+
+def test_a_crash_in_another_function_points_back_to_the_caller(lab):
+    lab.run("predict", PREDICT.replace("X @ w + b", "None"))
+    assert "function that your answer calls" in lab.run("predict_check")
+    lab.run("predict", "def predict(X, w, b):\n    return [None + x for x in X]")
+    assert "function that your answer calls" not in lab.run("predict_check")
+
+
+def test_two_equal_answers_are_not_taken_for_each_other():
+    with kernel(practice_notebook(master("quizzes"))) as lab:
+        lab.run("setup")
+        lab.run("products", "inner = outer = 0")
+        assert "inner is 0" not in lab.run("products_check")
+
+
 def test_a_stub_is_not_blamed_once_it_is_gone(notebook):
     with kernel(notebook) as lab:
         assert "Not attempted" in lab.run_all("setup", "sgn", "sgn_check")
