@@ -68,4 +68,4 @@ def _take_statuses(course: "Course", assignment: str, sheet: Path) -> None:
             own = attempts[student].numbered.values()
             history = [read_origin(folder) or Origin("", "", "", False) for folder in own]
             with book.terms(student, history[-1].name) as terms:
-                terms.hear(status, history, book.due)
+                terms.hear(status, sheet.stat().st_mtime, history, book.due)

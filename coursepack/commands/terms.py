@@ -1,7 +1,6 @@
 """The commands that say which work counts: due dates, extensions, attempts and the year."""
 
 import os
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -150,8 +149,18 @@ def _refuse_if_judged_elsewhere(course: "Course", assignment: str) -> None:
 
 def _check_student(student: str, assignment: str, known: list[str]) -> None:
     if student not in known:
+        from rapidfuzz import fuzz, process
+
         alike = [each for each in known if student.casefold() in each.casefold()]
-        alike = sorted(set(alike))[:5] or get_close_matches(student, set(known))
+        near = process.extract(
+            student,
+            sorted({*known}),
+            scorer=fuzz.partial_ratio,
+            processor=str.casefold,
+            limit=3,
+            score_cutoff=75,
+        )
+        alike = sorted(set(alike))[:5] or [name for name, *_ in near]
         advice = "Import their work first."
         if alike:
             advice = f"Did you mean {' or '.join(alike)}? If not, import their work first."

@@ -1,6 +1,5 @@
 """How late a submission is, from whatever is known, and what that costs."""
 
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,27 +26,35 @@ class Terms:
     reported: dict[str, list[float]] = field(default_factory=dict)  # the least and the most
     drafts: dict[str, bool] = field(default_factory=dict)
     stated_after: dict[str, str] = field(default_factory=dict)  # the due date as it then was
-    modified: dict[str, list] = field(default_factory=dict)  # the sheet's date, and the download's
-    overtaken: dict[str, float] = field(default_factory=dict)  # a download that the sheet belies
+    modified: dict[str, list] = field(default_factory=dict)  # a row's date, and its sheet's time
+    overtaken: dict[str, float] = field(default_factory=dict)  # a download that a sheet belies
 
-    def hear(self, status: Status, attempts: list[Origin], due: datetime | None) -> None:
-        """Take a sheet's word if it is about the last of `attempts`, which is the latest."""
-        latest, *earlier = dict.fromkeys(each.timed_as for each in reversed(attempts))
-        downloaded, now = attempts[-1].downloaded, time.time()
-        modified, seen_in = self.modified.get(latest, (status.modified, 0))
-        dates = [self.modified[each][0] for each in earlier if each in self.modified]
-        if status.late is None or (status.modified and status.modified in dates):  # an old sheet
+    def hear(
+        self, status: Status, saved: float, attempts: list[Origin], due: datetime | None
+    ) -> None:
+        """Take a sheet's word if it is about the last of `attempts`, which is the latest.
+
+        A Moodle download holds no times, so the sheet that was `saved` nearest to it speaks for it.
+        """
+        downloads = {each.timed_as: each.downloaded for each in attempts}
+        latest, downloaded = attempts[-1].timed_as, attempts[-1].downloaded
+        earlier, gap = downloads.keys() - {latest}, abs(saved - downloaded)
+        modified, then = self.modified.get(latest, (status.modified, saved))
+        differs = modified != status.modified and gap >= abs(then - downloaded)
+        dates = {self.modified[each][0] for each in earlier & self.modified.keys()} - {""}
+        nearer_another = any(abs(saved - downloads[each]) < gap for each in earlier)
+        old = status.modified in dates or (saved < downloaded and (differs or nearer_another))
+        if old or status.late is None:
             if system_of(attempts[-1]).sheet_has_status:  # and not work that came only by email
                 self.reported.setdefault(latest, [0, FOREVER])
             return
         handed_in = due.replace(tzinfo=UTC).timestamp() + status.seconds if due else 0
-        if (modified != status.modified and downloaded <= seen_in) or (
-            status.seconds and 0 < downloaded < handed_in < now
-        ):
-            self.overtaken[latest] = downloaded
+        if differs or (status.seconds and 0 < downloaded < handed_in < saved):
+            self.overtaken = {latest: downloaded}
             return
-        self.overtaken.pop(latest, None)
-        self.modified[latest], self.drafts[latest] = [status.modified, downloaded], status.draft
+        if modified != status.modified or gap <= abs(then - downloaded):
+            self.modified[latest] = [status.modified, saved]
+        self.overtaken, self.drafts[latest] = {}, status.draft
         most = (status.seconds or FOREVER) if status.late else 0
         self.reported[latest] = [status.seconds or 1 if status.late else 0, most]
         for each in earlier:  # which can be no later
@@ -104,8 +111,8 @@ def lateness(
         hold = "The LMS has this as a draft, never submitted. To mark it, add --count-draft to"
     if origin and terms.overtaken.get(attempt) == origin.downloaded and attempt not in terms.stated:
         hold = (
-            "The sheet gives another time for this work than the download had, so there may be a "
-            "newer attempt. Download both again. To mark it as it is, add --hours HOURS to"
+            "By the sheet, this work changed after it was downloaded. Download the work and the "
+            "sheet again. To mark it as it is, add --hours HOURS to"
         )
     if attempt in terms.stated:
         least = most = terms.seconds_late(attempt, due)
@@ -121,7 +128,7 @@ def lateness(
         vague = (
             "late, says the sheet"
             if least
-            else f"{UNKNOWN}: no sheet so far has a Status for this attempt"
+            else f"{UNKNOWN}: this attempt needs its Status from a fresh sheet"
         )
     elif origin and system and (origin.late or system.flags_late):
         least, most = (1, FOREVER) if origin.late else (0, 0)

@@ -23,6 +23,12 @@ class Basis:
             if Path(name).stem in text
         ]
 
+    def behind(self, test: str, cells: list[Shown]) -> list[Shown]:
+        """Those of `cells` that define what a test uses or, failing that, all that hold code."""
+        names = self.program.reach(read_code(test).uses)
+        code = [cell for cell in cells if cell.kind == "code"]
+        return [cell for cell in code if read_code(cell.source).binds & names] or code
+
     def of(self, cells: list[Shown]) -> str:
         """An addition to the digest of these cells, so that no mark passes to another result."""
         sources = {cell.source for cell in cells if cell.kind == "code"}

@@ -39,6 +39,10 @@ def gather(
             if question.kind == "assert" and question.answers and verdict.score == 0:
                 # A plain test's exception cannot tell: a stub may fail as a NameError.
                 verdict = replace(verdict, attempted=bool(cells or (added and verdict.attempted)))
+            if not question.answers:  # such as the second test of one answer
+                shown = [*(cell for cells in own.values() for cell in cells), *added]
+                tested = basis.behind(master.cells[question.index].source, shown)
+                verdict = replace(verdict, elsewhere=tested)
         else:
             elsewhere = [] if cells else _elsewhere(master, question, work, added, own)
             verdict = _written(replace(verdict, elsewhere=elsewhere), question, work)

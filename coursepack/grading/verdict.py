@@ -65,7 +65,7 @@ class Verdict:
     doubt: str = ""
     wording: str = ""
     given: str = ""  # the student's own numbers, as Markdown
-    elsewhere: list[Shown] = field(default_factory=list)  # where a written answer may have strayed
+    elsewhere: list[Shown] = field(default_factory=list)  # where else the answer may be
 
     def repeats(self, old: "Verdict") -> bool:
         """Format 1 knew fewer kinds of picture and no other files, so its digests may differ."""

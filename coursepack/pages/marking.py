@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from markupsafe import Markup
 
 from coursepack import files
+from coursepack.course.code import read_code
 from coursepack.course.folder import Course
 from coursepack.course.master import Master
 from coursepack.course.questions import Question
@@ -126,9 +127,14 @@ def _extras(folder: Path, findings: Findings, shelf: Shelf) -> list[tuple[str, s
 
 def _guide(pile: Pile) -> dict[str, str]:
     master, question = pile.master, pile.question
+    asked = question
+    if question.kind == "assert" and not question.answers:  # a second test of an earlier answer
+        uses = read_code(master.cells[question.index].source).uses
+        earlier = (q for q in reversed(master.questions) if q.index < question.index)
+        asked = next((q for q in earlier if uses & {*q.names}), question)
     return {
-        "statement": statement(master, question),
-        "model": model_as_markdown(master, question),
+        "statement": statement(master, asked),
+        "model": model_as_markdown(master, asked),
         "rubric": read_rubric(master, question)[1],
     }
 

@@ -105,6 +105,7 @@ def test_moodles_worksheet_reaches_the_marks_and_the_feedback(term):
     assert b"7.5 of 10" in page
     term.take("moodle", [work()] * 4)
     assert term.column("total")["Student-000_70000"] == "7.5"
+    assert "Did you mean Étudiante-001" in term("late", "week1", "Etudiante", succeeds=False)
     term("late", "week1", "Étudiante-001_70001", "--count-draft")
     term("late", "week1", "Student-000_70000", "--extend", 2)
     assert term.export("moodle", 4, statuses=statuses) == [9.5, 10, None, 10]
@@ -122,55 +123,67 @@ def test_moodles_worksheet_does_not_speak_for_an_earlier_attempt(term):
 
 @pytest.fixture
 def moodle(term):
-    """Take one student's attempt 0, on time and wrong, or 1, late and right; or export a sheet."""
+    """One student's attempt 0 is on time and wrong; 1 is late and right, at 15:00 on 1 July.
+
+    Each file is saved at a given hour after the deadline.
+    """
     term.set(POINT_AN_HOUR)
     statuses = ["Submitted", "Submitted - 3 hours late", "No submission"]
-    return SimpleNamespace(
-        take=lambda attempt: term.take("moodle", [work(f"x = {attempt}")]),
-        export=lambda n: term.export("moodle", 1, statuses=[statuses[n]], attempt=n)[0],
-    )
+
+    def saved(path, hour):
+        os.utime(path, (datetime(2026, 7, 1, 12, tzinfo=UTC).timestamp() + 3600 * hour,) * 2)
+        return path
+
+    def take(attempt, hour):
+        download = lms_samples.download("moodle", [work(f"x = {attempt}")], term.root / "all.zip")
+        term("grade", "week1", saved(download, hour))
+
+    def export(attempt, hour):
+        sheet = lms_samples.sheet("moodle", 1, term.root / "s.csv", 10, statuses[attempt:], attempt)
+        term.said = term("export", "week1", saved(sheet, hour), "--out", term.root / "marks.csv")
+        return lms_samples.filled("moodle", term.root / "marks.csv")[0]
+
+    return SimpleNamespace(take=take, export=export)
 
 
-def test_an_old_worksheet_lifts_no_penalty(term, moodle):
-    moodle.take(0)
-    assert moodle.export(0) == 0
-    moodle.take(1)
-    assert [moodle.export(sheet) for sheet in (2, 0, 1, 0, 2)] == [None, None, 7, 7, 7]
-    term("attempt", "week1", "Student-000_70000", 1)
-    assert moodle.export(1) == 0 and term.column("late") == {"Student-000_70000": ""}
+@pytest.mark.parametrize("seen_before", [True, False])
+def test_an_old_worksheet_lifts_no_penalty(moodle, seen_before):
+    moodle.take(0, 1)
+    assert not seen_before or moodle.export(0, 1) == 0
+    moodle.take(1, 24)
+    sheets = [(2, 1), (0, 1), (1, 24), (0, 1), (2, 1)]
+    assert [moodle.export(*sheet) for sheet in sheets] == [None, None, 7, 7, 7]
 
 
 def test_a_worksheet_that_is_newer_than_the_download_asks_for_another(term, moodle):
-    moodle.take(0)
-    assert [moodle.export(sheet) for sheet in (0, 1)] == [0, None]
-    assert "there may be a newer attempt" in term.said
-    term("grade", "week1", term.root / "all.zip")  # the same download again
-    assert moodle.export(1) is None
-    moodle.take(1)
-    assert moodle.export(1) == 7
+    moodle.take(0, 1)
+    assert [moodle.export(0, 1), moodle.export(1, 24)] == [0, None]
+    assert "changed after it was downloaded" in term.said
+    moodle.take(0, 1)  # the same download again
+    assert moodle.export(1, 24) is None
+    moodle.take(1, 25)
+    assert [moodle.export(1, 24), moodle.export(0, 26)] == [7, 7]  # the second is an old copy
+    term("attempt", "week1", "Student-000_70000", 1)
+    assert moodle.export(1, 24) == 0 and term.column("late") == {"Student-000_70000": ""}
 
 
-def test_a_new_download_settles_which_of_two_worksheets_is_right(moodle):
-    moodle.take(1)
-    moodle.export(0)
-    assert moodle.export(1) is None
-    moodle.take(1)
-    assert moodle.export(1) == 7
+def test_of_two_worksheets_the_one_nearer_the_download_counts(moodle):
+    moodle.take(1, 24)
+    moodle.export(0, 1)
+    assert [moodle.export(1, 24), moodle.export(0, 1)] == [7, 7]
 
 
 def test_work_is_not_penalised_for_what_came_after_its_download(term, moodle):
     term("due", "week1", "2026-07-01 12:00")
-    download = lms_samples.download("moodle", [work()], term.root / "all.zip")
-    os.utime(download, (datetime(2026, 7, 1, 13, tzinfo=UTC).timestamp(),) * 2)
-    term("grade", "week1", download)
-    assert moodle.export(1) is None
+    moodle.take(0, 1)
+    assert moodle.export(1, 24) is None
     term("late", "week1", "Student-000_70000", "--hours", 0)
-    assert moodle.export(1) == 10
+    assert moodle.export(1, 24) == 0
 
 
 def test_work_that_came_only_by_email_is_not_held_for_moodles_empty_row(term, moodle):
     hand_in(term.root, "sim_000", "week1", work())
-    assert moodle.export(2) == 10 and "lateness is unknown" in term.said
+    assert moodle.export(2, 1) == 10 and "lateness is unknown" in term.said
 
 
 def test_blackboards_times_are_read_in_the_receipts_zone(term):

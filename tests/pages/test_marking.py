@@ -14,6 +14,7 @@ from coursepack.gradebook.markers_files import read_entries
 from coursepack.gradebook.rubric import student_code
 from coursepack.grading.pipeline import grade
 from coursepack.pages.marking import write_marking_page
+from tests import ordinary
 from tools.simulated import hand_in, mark_by_hand, masters, solved
 
 PROOFS = {"a": "Set the score to zero.", "b": "Set the score to zero.", "c": "It is obvious."}
@@ -73,6 +74,19 @@ def test_identical_answers_are_marked_once_and_ticked_lines_reach_the_feedback(t
     assert "covers the vertical case" not in text and "'-" not in text
     before = term.comment("a")
     assert (term.take(*rows).same, term.comment("a")) == (3, before)
+
+
+def test_the_second_test_of_an_answer_shows_that_answer_and_its_model(tmp_path, why_unconfined):
+    second = ordinary.asserts("second", "", "assert double(4) == 8")
+    other = ordinary.answer("other", "other = 1")
+    course = open_course(ordinary.new_course(tmp_path, *ordinary.DOUBLING, second, other))
+    ordinary.submit(tmp_path, "s", double="from absent import double", other="other = 777")
+    standings = grade(course, "hw", not why_unconfined)
+    _, pile = write_marking_page(course, "hw", standings, tmp_path / "marking.html")
+    (shown,) = (BeautifulSoup(page, "html.parser").text for page in pile.answers.values())
+    assert "from absent import double" in shown and "777" not in shown
+    guides = BeautifulSoup((tmp_path / "marking.html").read_bytes(), "html.parser").select(".guide")
+    assert "2 * x" in guides[1].text
 
 
 def test_markers_who_disagree_are_listed_and_a_marker_may_think_again(term):
