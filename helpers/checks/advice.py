@@ -23,10 +23,13 @@ ADVICE = {
     r"for \^:|bitwise_xor": "A power is written `**`, not `^`.",
     "expecting bool or Boolean": "SymPy reads `^`, `&` and `|` as logic. A power is written `**`.",
     "ufunc does not support argument . of type (?!NoneType)[A-Z]": (
-        "A SymPy symbol has reached a NumPy function. A formula needs `sp.log`, not `np.log`. "
+        "A SymPy symbol has reached a NumPy function. In a formula, write `sp.` for `np.`. "
         "Elsewhere, is a name left over from an earlier exercise?"
     ),
-    "NoneType": "Something here is `None`, which is what a function gives without a `return`.",
+    "NoneType": (
+        "Something here is `None`, which is what a function gives without a `return`. So do "
+        "`append`, `sort` and `shuffle`, which work in place."
+    ),
     "ZeroDivisionError": "Which of the inputs that the statement allows makes a divisor 0?",
     "'str' object is not callable": (
         "After a line such as `plt.xlabel = 'x'`, that function is gone until the kernel restarts."

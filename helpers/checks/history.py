@@ -120,8 +120,8 @@ def _record(shell: Any, result: Any, changed: set[str]) -> None:
 
     names = (changed | assigned) & shell.user_ns.keys()
     elsewhere = {name for run in runs.values() for name in run.defined}
-    if uses & (meant - names - elsewhere):  # its values rest on a name that it has dropped
-        names = {name for name in names if callable(shell.user_ns[name]) or name not in meant}
+    spoilt = meant & _set_after_using(meant - names - elsewhere, statements)
+    names = {name for name in names if callable(shell.user_ns[name]) or name not in spoilt}
     defined = {name: shell.user_ns[name] for name in names if not name.startswith("_")}
     lost = frozenset(meant - names)
     if not cell:  # so any cell that defined these may be an older version of this one
@@ -131,6 +131,16 @@ def _record(shell: Any, result: Any, changed: set[str]) -> None:
     text = error.msg if isinstance(error, SyntaxError) else error  # without a temporary file's name
     problem = f"{type(error).__name__}: {text}" if error else ""
     runs[cell or source] = Run(python, lost, defined, uses, problem)
+
+
+def _set_after_using(dropped: set[str], statements: list[ast.stmt]) -> set[str]:
+    """The names that a fresh kernel would not reach, for want of one that the cell has dropped."""
+    spoilt, stopped = set[str](), False
+    for statement in statements:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        stopped = stopped or any(name.id in dropped for name in names)
+        spoilt |= {name.id for name in names if stopped and isinstance(name.ctx, ast.Store)}
+    return spoilt
 
 
 def _line_reached(shell: Any, result: Any) -> float:

@@ -146,7 +146,10 @@ def _failure(name: str, share: float, error: Exception) -> Outcome:
     if isinstance(error, Mistake):
         attempted = not isinstance(error, NotAttempted)
         return Outcome(name, share, error.message, error.detail, attempted)
-    message = "The answer is not in the form that the statement asks for."
+    message = (
+        "The check could not use this answer. Is it in the form that the statement asks for? Has "
+        "a cell given another value to one of a library's names?"
+    )
     for called, answer in trail.get().answers.items():
         if str(error).endswith(f"{type(answer).__name__}' object is not callable"):
             message = f"`{called}` is not a function. Has `{called} = ...` given it another value?"

@@ -107,6 +107,14 @@ def test_a_crash_in_another_function_points_back_to_the_caller(lab):
     assert "function that your answer calls" not in lab.run("predict_check")
 
 
+def test_a_value_is_kept_if_only_a_later_line_needs_a_dropped_name():
+    with kernel(practice_notebook(master("quizzes"))) as lab:
+        lab.run("setup")
+        lab.run("products", "inner = 0\nouter = 1")
+        lab.run("products", "inner = 0\nouter == 1")
+        assert "1 of 2 points" in (card := lab.run("products_check")) and "afresh" not in card
+
+
 def test_two_equal_answers_are_not_taken_for_each_other():
     with kernel(practice_notebook(master("quizzes"))) as lab:
         lab.run("setup")
