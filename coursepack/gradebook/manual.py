@@ -41,7 +41,6 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
     """With `overrule`, a file's mark replaces another marker's that is already in the gradebook."""
     taken = Taken()
     current = _current(course, assignment, entries, taken.left)
-    unusable = len(taken.left)
     with database_errors(course), closing(open_gradebook(course)) as book:
         GIVEN.create(book.engine, checkfirst=True)
         given = {row.id: row for row in book.db.execute(GIVEN.select())}
@@ -54,12 +53,19 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
             stale = old is not None and grade.needs_manual_grade  # its answer or scale has changed
             if len({each.mark for each in rivals}) > 1:
                 views = "; ".join(f"{e.marker} gives {e.mark:g} ({e.place})" for e in rivals)
-                taken.left.append(f"{subject}: the markers disagree: {views}.")
+                settled = "" if old is None or stale else f" {whose}'s {old:g} stands."
+                taken.left.append(f"{subject}: the markers disagree: {views}.{settled}")
+                taken.disputed |= not settled
             elif stale and not (entry.answer or overrule):
-                taken.left.append(f"{subject}: the answer has changed since it was given {old:g}.")
+                taken.left.append(
+                    f"{subject}: the answer has changed since it was given {old:g}, and "
+                    f"{entry.place} does not say which answer it is about."
+                )
+                taken.disputed = True
             elif not (old in (None, entry.mark) or stale or overrule or whose == entry.marker):
                 views = f"{entry.marker} gives {entry.mark:g}, but {whose} gave {old:g}"
                 taken.left.append(f"{subject}: the markers disagree: {views}.")
+                taken.disputed = True
             else:
                 agreeing = old == entry.mark and not stale and whose != entry.marker
                 comment = comments.get(_commented(course, assignment, key))
@@ -74,7 +80,6 @@ def take_marks(course: Course, assignment: str, entries: list[Entry], overrule: 
                     book.db.execute(GIVEN.delete().filter_by(id=grade.id))
                     book.db.execute(GIVEN.insert(), record | {"id": grade.id})
         book.db.commit()
-    taken.disputed = len(taken.left) > unusable
     return taken
 
 

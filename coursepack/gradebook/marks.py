@@ -211,6 +211,8 @@ class Gradebook:
                     "auto_comment": None if automatic.attempted else "No response."
                 }
             said = dict.fromkeys(filter(None, (comments[name]["manual_comment"] for name in names)))
+            if manual is not None and score is None:  # they may be about another answer
+                said.clear()
             by_hand = manual is not None or bool(extra)
             result[question.id] = Grade(None if score is None else score + extra, by_hand, [*said])
         update(db, ANSWERS, answers, digests=json.dumps(digests))

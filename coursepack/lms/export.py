@@ -85,7 +85,8 @@ def export(
         elif len(rows) > 1:
             left.append((mark.student, "matches more than one row of the sheet"))
         elif claims[rows[0]] > 1:
-            left.append((mark.student, "another submission matches the same row of the sheet"))
+            cause = "another submission matches the same row of the sheet, so remove one"
+            left.append((mark.student, cause))
         elif _is_someone_else(mark.origin, table.students[rows[0]]):
             left.append((mark.student, "that number has another name in the sheet; is it a group?"))
         elif table.students[rows[0]].locked:

@@ -7,6 +7,7 @@ from pathlib import Path
 from coursepack.course.master import Master
 from coursepack.gradebook.lateness import UNKNOWN
 from coursepack.gradebook.standing import Standing
+from coursepack.grading.verdict import HELD
 
 MAX_ROWS = 30  # of a larger class, only those who need attention are printed
 
@@ -32,7 +33,9 @@ def class_summary(standings: list[Standing], reports: Path, newest: list[str]) -
 def lateness_summary(standings: list[Standing]) -> Iterator[str]:
     unknown = Counter(each.late for each in standings if each.late.startswith(UNKNOWN))
     if late := [each for each in standings if each.late and each.late not in unknown]:
-        yield f"Late: {len(late)}, of whom {sum(each.penalty > 0 for each in late)} lost marks."
+        lost = sum(each.penalty > 0 for each in late)
+        held = sum(each.status == HELD and not each.penalty for each in late)
+        yield f"Late: {len(late)}, of whom {lost} lost marks{f', and {held} held' if held else ''}."
     for why, count in unknown.items():
         yield f"A late penalty is set, but for {count} of the class lateness is {why}."
 

@@ -41,6 +41,7 @@ def test_a_penalty_by_the_hour_waits_for_the_hours_of_each_attempt(term):
     term.take("canvas", [work()], late=[0])
     assert term.export("canvas", 1) == [None]
     assert f"--hours HOURS or --waive to `coursepack late week1 {FIRST}`" in term.said
+    assert "0 lost marks, and 1 held" in term.said
     term("late", "week1", FIRST, "--hours", 3)
     term.take("canvas", [work()], late=[0])
     assert term.export("canvas", 1) == [7]

@@ -117,6 +117,23 @@ def test_a_mark_for_an_answer_that_has_changed_is_listed(term):
     assert [line[0] for line in taken.left if "changed" in line] == ["b", "c"]
 
 
+def test_a_comment_waits_with_its_mark_when_the_answer_changes(term):
+    term.take(term.row("c", 0, "one", comment="Nothing is obvious."))
+    page = term.folder / "feedback/c/quizzes/quizzes.html"
+    term.grade()
+    assert "Nothing is obvious." in page.read_text()
+    term.hand_in("c", "A longer argument.")
+    term.grade()
+    assert "Nothing is obvious." not in page.read_text()
+
+
+def test_a_disagreement_that_was_settled_needs_no_settling(term):
+    rivals = term.row("c", 1, "one"), term.row("c", 2, "two")
+    assert term.take(*rivals).disputed
+    term.take(term.row("c", 1.5, "chair"), overrule=True)
+    assert not (taken := term.take(*rivals)).disputed and "chair's 1.5 stands" in taken.left[0]
+
+
 def test_a_spreadsheet_overrides_an_automatic_mark(term, run):
     text = "Second marking\r\n\r\nStudent;Question;Mark;Comment\r\nA;q1.2;1,5;Rounded.\r\n;;;\r\n"
     (term.folder / "mine.csv").write_text(f"{text}a;line_proof;3;\r\nnobody;Q1.2;1;", "utf-8-sig")
