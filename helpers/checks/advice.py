@@ -31,9 +31,7 @@ ADVICE = {
         "`append`, `sort` and `shuffle`, which work in place."
     ),
     "ZeroDivisionError": "Which of the inputs that the statement allows makes a divisor 0?",
-    "'str' object is not callable": (
-        "After a line such as `plt.xlabel = 'x'`, that function is gone until the kernel restarts."
-    ),
+    "'Axes' object has no attribute '[xy]l": "On an Axes it starts with `set_`: `ax.set_xlabel`.",
     "has no attribute 'ln'": "NumPy's natural logarithm is `np.log`.",
     "module 'matplotlib' has no attribute": "`plt` should be `matplotlib.pyplot`.",
     "as a data type": "Is a shape missing its own brackets, as in `np.zeros((2, 3))`?",
@@ -41,7 +39,8 @@ ADVICE = {
     r"operand type.*'list'|multiply sequence": "A list does no arithmetic; an `np.array` does.",
     "object is not callable": (
         "A round bracket follows something that is not a function. Is a `*` missing, should the "
-        "bracket be square, or has a function's name been reused?"
+        "bracket be square, or has a function's name been reused? After a line such as "
+        "`plt.xlabel = 'x'`, a library's function is gone until the kernel restarts."
     ),
     "name '[A-F]+' is not defined": "Letters need quotes around them, if they are a choice.",
     r"leading zeros|name '[A-Za-z]+\d{4}\w*' is not defined": "If that is an id, put it in quotes.",

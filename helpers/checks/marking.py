@@ -135,7 +135,9 @@ def _block(name: str, share: float) -> Iterator[None]:
     except Exception as error:
         outcomes.append(_failure(name, share, error))
     else:
-        allowance = ", allowing for a slip above" if trail.get().forgiven else ""
+        allowance = (
+            ", allowing for a slip that is charged elsewhere" if trail.get().forgiven else ""
+        )
         outcomes.append(Outcome(name + allowance, share))
 
 

@@ -51,6 +51,8 @@ def as_data(value: Any, name: str = "<function>") -> Any:
     if sympy and isinstance(value, sympy.MatrixBase):
         return as_data(value.tolist())
     if sympy and isinstance(value, sympy.Expr) and value.free_symbols:
+        if value.atoms(sympy.NDimArray):  # as when a name for data is taken for a symbol
+            return Opaque("formula that holds an array")
         symbols = tuple(sorted({str(symbol) for symbol in value.free_symbols}))
         return Formula(str(value), symbols, partial(_evaluate, value))
     if isinstance(value, Number) or (sympy and isinstance(value, sympy.Expr)):

@@ -62,6 +62,7 @@ class Result:
     form_only: bool = False  # a fixed answer, whose examples cannot say whether it is right
     halt: str = ""  # the verdict of a check that could not start, or finish
     note: str = ""
+    lent: tuple[str, ...] = ()  # the earlier functions of which it used working versions
     paper: Paper = field(default_factory=Paper)
 
     @property

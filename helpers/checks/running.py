@@ -61,6 +61,8 @@ def run(exercise: "Exercise", working: Mapping[str, str]) -> Result:
                 pass
             elif not any(name in namespace or history.latest_for(name) for name in names):
                 own = result = _halted(exercise, NOT_CHECKED, why_undefined(names[0]))
+            elif ID in names and not (ID in namespace or history.latest_for(ID)):
+                own = result = _halted(exercise, NOT_CHECKED, why_undefined(ID))
             elif unseen := [n for n in names if n in history.before and not history.latest_for(n)]:
                 why = f"The cell that defined `{unseen[0]}` ran before the imports. Run it again."
                 own = result = _halted(exercise, NOT_CHECKED, why)
@@ -149,7 +151,7 @@ def _with_lending(exercise: "Exercise", own: Result, working: Mapping[str, str])
     if second.fraction < own.fraction or second == own:
         return None
     note = f"So that no exercise costs twice, this used a working version of {listed_names(names)}."
-    return replace(second, note=note)
+    return replace(second, note=note, lent=tuple(names))
 
 
 def _blame_earlier(exercise: "Exercise", result: Result) -> Result:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from inspect import isfunction
 
 from helpers.checks import history
 from helpers.checks.result import listed_names
@@ -18,10 +19,11 @@ def slips(names: Sequence[str]) -> list[str]:
 
 
 def meant(unknown: str, names: Sequence[str]) -> str:
-    """The parameter or variable of these answers that an `unknown` name nearly spells."""
+    """The function, or the variable of these answers, that an `unknown` name nearly spells."""
     nodes = [node for function in _functions(names) for node in ast.walk(function)]
     own = {node.arg for node in nodes if isinstance(node, ast.arg)}
     own |= {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    own |= {n for run in history.runs.values() for n, v in run.defined.items() if isfunction(v)}
     spellings = {name.lower(): name for name in sorted(own - {unknown})}
     return "".join(spellings[m] for m in get_close_matches(unknown.lower(), spellings, 1, 0.8))
 

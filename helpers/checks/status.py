@@ -25,14 +25,20 @@ def unlocked(*numbers: str) -> bool:
     waiting = [n for n in numbers if not (n in latest and latest[n].current and latest[n].works)]
     if not waiting:
         return True
-    if len(waiting) == 1:
-        text = f"Exercise {waiting[0]} unlocks this cell. Pass its check, then run this again."
-    else:
-        text = (
-            f"Exercises {listed(waiting)} unlock this cell. Pass their checks, then run this again."
+    one = len(waiting) == 1
+    text = f"Exercise {waiting[0]} unlocks" if one else f"Exercises {listed(waiting)} unlock"
+    text += " this cell."
+    lent = {n: latest[n].result for n in waiting if n in latest and latest[n].current}
+    lent = {n: result for n, result in lent.items() if result.lent and result.examples.passed}
+    if len(lent) < len(waiting):
+        text += f" Pass {'its check' if one else 'their checks'}, then run this again."
+    for number, result in lent.items():
+        text += (
+            f"\nThe check of {number} borrowed {listed_names(result.lent)}, but this cell needs "
+            f"your own. Get that to pass, then check {number} again."
         )
     if changed := [n for n in waiting if n in latest and not latest[n].current]:
-        text += f"\nYour code for {listed(changed)} has changed since it was last checked."
+        text += f"\nCode that {listed(changed)} rests on has changed since it was last checked."
     if any(n not in latest or latest[n].result.halt for n in waiting):
         text += f"\nPassed already, before the kernel restarted? {RUN_ABOVE}"
     note(text)

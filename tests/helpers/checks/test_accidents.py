@@ -115,6 +115,34 @@ def test_a_value_is_kept_if_only_a_later_line_needs_a_dropped_name():
         assert "1 of 2 points" in (card := lab.run("products_check")) and "afresh" not in card
 
 
+def test_a_lock_names_the_function_that_a_passing_check_borrowed():
+    with kernel(practice_notebook(master("02_hyperplanes"))) as lab:
+        lab.run_all("setup", "sgn")
+        lab.run("predict", PREDICT)
+        assert "2 of 2" in lab.run("predict_check")
+        assert "borrowed sgn" in (text := picture(lab)) and "Pass its check" not in text
+
+
+def test_a_function_that_is_nearly_spelt_is_suggested(lab):
+    lab.run("predict", PREDICT.replace("sgn", "Sgn"))
+    assert "Did you mean sgn?" in lab.run("predict_check")
+
+
+def test_data_in_a_formula_is_a_fault_of_form():
+    with kernel(master("05_sigmoid").released) as lab:
+        lab.run("setup")
+        lab.run("fair_raffle", "import sympy as sp\nc = sp.Symbol('c')\nfair_c = 1")
+        lab.run("scratch", "all_tickets = ratio = sp.exp(c * np.ones(2))")
+        assert "Give a SymPy expression in c, s, label alone" in lab.run("fair_raffle_check")
+
+
+def test_a_problem_is_not_marked_before_the_id_is_given():
+    with kernel(practice_notebook(master("problems"))) as lab:
+        first = master("problems").questions[1]
+        lab.run_all("setup", master("problems").cells[first.answers[0]].id)
+        assert "Not checked. student_id is not defined" in lab.run(first.id)
+
+
 def test_two_equal_answers_are_not_taken_for_each_other():
     with kernel(practice_notebook(master("quizzes"))) as lab:
         lab.run("setup")
