@@ -139,7 +139,7 @@ def _refuse_if_judged_elsewhere(course: "Course", assignment: str) -> None:
 
     for student in course.students(assignment):
         origin = read_origin(course.folder("submitted", student, assignment))
-        if origin and (system_of(origin).flags_late or system_of(origin).sheet_has_status):
+        if origin and system_of(origin).judges_lateness:
             raise Refusal(
                 f"{origin.system.title()} decides what is late, by its own due date. Move it there "
                 "first, download the work and the sheet again, and add --as-in-lms here. For one "

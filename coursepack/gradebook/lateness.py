@@ -25,6 +25,7 @@ class Terms:
     stated: dict[str, float] = field(default_factory=dict)  # seconds late
     reported: dict[str, list[float]] = field(default_factory=dict)  # the least and the most
     drafts: dict[str, bool] = field(default_factory=dict)
+    extended: bool = False  # in the LMS
     stated_after: dict[str, str] = field(default_factory=dict)  # the due date as it then was
     modified: dict[str, list] = field(default_factory=dict)  # a row's date, and its sheet's time
     overtaken: dict[str, float] = field(default_factory=dict)  # a download that a sheet belies
@@ -54,7 +55,7 @@ class Terms:
             return
         if modified != status.modified or gap <= abs(then - downloaded):
             self.modified[latest] = [status.modified, saved]
-        self.overtaken, self.drafts[latest] = {}, status.draft
+        self.overtaken, self.drafts[latest], self.extended = {}, status.draft, status.extended
         most = (status.seconds or FOREVER) if status.late else 0
         self.reported[latest] = [status.seconds or 1 if status.late else 0, most]
         for each in earlier:  # which can be no later
@@ -107,6 +108,7 @@ def lateness(
     """The instructor's word comes first, then the time of handing in, then the LMS's word."""
     attempt, system = (origin.timed_as, system_of(origin)) if origin else ("", None)
     hold = vague = ""
+    extra = certain = extension.total_seconds()
     if terms.drafts.get(attempt) and not terms.draft_counts:
         hold = "The LMS has this as a draft, never submitted. To mark it, add --count-draft to"
     if origin and terms.overtaken.get(attempt) == origin.downloaded and attempt not in terms.stated:
@@ -130,6 +132,8 @@ def lateness(
             if least
             else f"{UNKNOWN}: this attempt needs its Status from a fresh sheet"
         )
+        if terms.extended and extra:  # which may be the same extension, given twice
+            certain, vague = 0, "late after Moodle's extension; --clear withdraws the second"
     elif origin and system and (origin.late or system.flags_late):
         least, most = (1, FOREVER) if origin.late else (0, 0)
         vague = "marked late in the download"
@@ -141,8 +145,7 @@ def lateness(
         why = "export reads it from the sheet" if system and system.sheet_has_status else why
         return Lateness(text="" if terms.waived else f"{UNKNOWN}: {why}", hold=hold)
 
-    extra = extension.total_seconds()
-    least, most = max(0, least - extra), max(0, most - extra)
+    least, most = max(0, least - extra), max(0, most - certain)
     text = "" if not most else in_words(most) if least == most else vague
     if text and extra:
         text += f", with an extension of {in_words(extra)}"

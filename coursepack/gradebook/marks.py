@@ -23,6 +23,7 @@ from coursepack.gradebook.database import ANSWERS, TERMS, open_gradebook, regist
 from coursepack.gradebook.lateness import UNKNOWN, Terms, lateness
 from coursepack.gradebook.rows import row_for, rows_for, update, update_all
 from coursepack.lms.origin import Origin
+from coursepack.lms.systems import system_of
 from coursepack.sandbox.python import PROCESSES
 
 STUDENTS, GRADES, COMMENTS = api.Student.__table__, api.Grade.__table__, api.Comment.__table__
@@ -149,6 +150,8 @@ class Gradebook:
             extension = submission["extension"] or timedelta()
             late = lateness(origin, when, self.due, extension, Terms(**terms))
             due, hold = self.due and self.due + extension, late.hold
+            if origin and system_of(origin).judges_lateness:  # by a date that may be their own
+                due = None
             marks = Marks({}, {}, name or student, due, when, late.text)
             if late.text.startswith(UNKNOWN) and self.rule == "none":
                 marks = replace(marks, late="")  # with no penalty, it does not matter
@@ -161,9 +164,10 @@ class Gradebook:
                 grades = self._record_notebook(db, master, notebook, scores[master.name])
                 penalty = late.penalty(plugin, sum(grade.score or 0 for grade in grades.values()))
                 if penalty is None:
+                    add = "Failing that, add" if late.text.startswith(UNKNOWN) else "Add"
                     hold = hold or (
                         f"The penalty depends on just how late this is ({late.text}). "
-                        "Add --hours HOURS or --waive to"
+                        f"{add} --hours HOURS or --waive to"
                     )
                 update(db, NOTEBOOKS, notebook, late_submission_penalty=penalty or None)
                 marks.grades[master.name], marks.penalties[master.name] = grades, penalty or 0

@@ -26,6 +26,7 @@ class Status:
     late: bool | None  # None if it does not say, or knows of no submission
     seconds: float = 0  # 0 if it does not say how late
     draft: bool = False
+    extended: bool = False  # so lateness is counted from the end of the system's own extension
     modified: str = field(default="", compare=False)  # a date in any language, so only compared
 
 

@@ -33,3 +33,8 @@ class System:
     ignores_excess: bool = False  # a mark above the maximum would be dropped on upload
     # How a student's files begin in the feedback zip, given a label; "" leaves them out.
     feedback_prefix: Callable[[str, Origin | None, Student], str] = lambda name, origin, row: ""
+
+    @property
+    def judges_lateness(self) -> bool:
+        """By its own due date, since its download holds no times."""
+        return self.flags_late or self.sheet_has_status

@@ -69,17 +69,18 @@ def _table(header: Row, rows: list[Row]) -> Table | None:
 def _status(cell: str, modified: str) -> Status:
     """Such as "Draft (not submitted) - 2 days 3 hours late - Graded", in any language."""
     state, *remarks = re.split(r"\s+[-–—]\s+", cell.casefold())
-    remark = remarks[0] if remarks else ""
     draft = bool(re.search("[(（]|^draft|^entwurf", state))
     if not state or re.match("no submission|keine abgabe", state) or modified == "-":
         return Status(None, draft=draft)
     # The other remarks with a number are an extension's date, and for how long work is overdue.
-    late = re.search(r"\d", remark) and not re.search(r"\d{4}|\d:\d|overdue|überfällig", remark)
+    dated = [each for each in remarks if re.search(r"\d{4}|\d:\d", each)]
+    spans = (each for each in remarks if re.search(r"\d", each) and each not in dated)
+    late = next((each for each in spans if not re.search("overdue|überfällig", each)), "")
     parts = [
         next((int(count) * size for unit, size in UNITS.items() if word.startswith(unit)), 0)
-        for count, word in re.findall(r"(\d{1,3})\s*([^\d\s]*)", remark)
+        for count, word in re.findall(r"(\d{1,3})\s*([^\d\s]*)", late)
     ]
-    return Status(bool(late), sum(parts) if late and all(parts) else 0, draft, modified)
+    return Status(bool(late), sum(parts) if all(parts) else 0, draft, bool(dated), modified)
 
 
 def _is_someone_else(origin: Origin, student: Student) -> bool:

@@ -112,6 +112,19 @@ def test_moodles_worksheet_reaches_the_marks_and_the_feedback(term):
     assert term.export("moodle", 4, statuses=statuses) == [9.5, 10, None, 10]
 
 
+def test_an_extension_given_in_both_places_does_not_count_twice(term):
+    term.set(POINT_AN_HOUR)
+    term("due", "week1", "2026-07-01 12:00")
+    term.take("moodle", [work()])
+    statuses = ["Submitted - 3 hours late - Extension granted until: 2 July 2026, 12:00 PM"]
+    assert term.export("moodle", 1, statuses=statuses) == [7]
+    assert "Due " not in (term.root / "feedback/Student-000_70000/week1/sums.html").read_text()
+    term("late", "week1", "Student-000_70000", "--extend", 24)
+    assert term.export("moodle", 1, statuses=statuses) == [None] and "--clear" in term.said
+    term("late", "week1", "Student-000_70000", "--hours", 27)
+    assert term.export("moodle", 1, statuses=statuses) == [7]
+
+
 def test_moodles_worksheet_does_not_speak_for_an_earlier_attempt(term):
     term.set(ZERO)
     for answer in ("x = 1", "x = 2"):

@@ -210,7 +210,14 @@ def test_a_row_that_moodle_would_skip_is_left(run, after):
         ("Submitted for grading - 1 day 2 hours late - Graded", Status(True, 26 * 3600)),
         ("Zur Bewertung abgegeben - 2 Tage 1 Stunde zu spät -  - ", Status(True, 49 * 3600)),
         ("Remis pour évaluation - 2 jours 5 min en retard", Status(True)),
-        ("Submitted - Extension granted until: Monday, 6 July 2026, 9:00 AM", Status(False)),
+        (
+            "Submitted - Extension granted until: Monday, 6 July 2026, 9:00 AM",
+            Status(False, extended=True),
+        ),
+        (
+            "Submitted - Extension until: 6 July 2026 - 1 hour late",
+            Status(True, 3600, extended=True),
+        ),
         ("Submitted for grading - Submission changes not allowed", Status(False)),
         ("No submission - Assignment is overdue by: 3 days", Status(None)),
         ("Draft (not submitted) - 10 secs late", Status(True, 10, draft=True)),
