@@ -56,6 +56,8 @@ def why_undefined(name: str) -> str:
             f"`{name}` is not defined. Has its cell been run since the kernel started, and does "
             f"it define that name, spelt just so?\n{RUN_ABOVE}"
         )
+    if compared := [n for n in re.findall(r"^(\w+) *==", run.python, re.M) if n in run.lost]:
+        return f"`{compared[0]} ==` only compares. To give it a value, write one `=`."
     if run.error:
         return _stopped(run, name)
     if dropped := sorted((run.uses & run.lost) - {name}):

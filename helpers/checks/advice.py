@@ -34,6 +34,10 @@ ADVICE = {
     "'Axes' object has no attribute '[xy]l": "On an Axes it starts with `set_`: `ax.set_xlabel`.",
     "has no attribute 'ln'": "NumPy's natural logarithm is `np.log`.",
     "module 'matplotlib' has no attribute": "`plt` should be `matplotlib.pyplot`.",
+    "converted to a scalar index": (
+        "An array stands where one whole number should. `np.max` takes an axis second; "
+        "`np.maximum` compares two arrays."
+    ),
     "as a data type": "Is a shape missing its own brackets, as in `np.zeros((2, 3))`?",
     "'(int|numpy.int64)' object is not iterable": "To count up to `n`, loop over `range(n)`.",
     r"operand type.*'list'|multiply sequence": "A list does no arithmetic; an `np.array` does.",

@@ -112,7 +112,10 @@ def test_a_value_is_kept_if_only_a_later_line_needs_a_dropped_name():
         lab.run("setup")
         lab.run("products", "inner = 0\nouter = 1")
         lab.run("products", "inner = 0\nouter == 1")
-        assert "1 of 2 points" in (card := lab.run("products_check")) and "afresh" not in card
+        assert (
+            "1 of 2 points" in (card := lab.run("products_check"))
+            and "outer == only compares" in card
+        )
 
 
 def test_a_lock_names_the_function_that_a_passing_check_borrowed():
