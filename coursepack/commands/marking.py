@@ -32,7 +32,7 @@ def marking(
         if files:
             taken = take_marks(course, assignment, entries, overrule)
             standings = bring_up_to_date(course, assignment, sandbox, workers)
-            say(f"Took {taken.written} marks; {taken.same} were there already.")
+            say(f"Marks taken: {taken.written}. There already: {taken.same}.")
             for line in taken.left:
                 say(f"Not taken: {line}")
             if taken.disputed:

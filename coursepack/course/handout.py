@@ -9,7 +9,7 @@ from nbgrader import utils
 from traitlets.config import Config
 
 from coursepack.course.code import read_code
-from coursepack.course.markers import SOLUTION
+from coursepack.course.markers import RUBRIC, SOLUTION
 from coursepack.course.preprocess import preprocess
 from coursepack.course.questions import Question, arguments, declaration
 from helpers.checks.accidents import GUARD
@@ -27,6 +27,7 @@ def hand_out(master: NotebookNode, questions: list[Question], config: Config) ->
             _blank_values(notebook.cells[index], master.cells[index].source, question.names)
     for cell in filter(utils.is_solution, notebook.cells):
         cell.pop("attachments", None)  # a diagram in a model answer
+        cell.source = RUBRIC.removed(cell.source)  # nbgrader takes one only from a task
     preprocess(notebook, config, steps.ClearHiddenTests, steps.ClearMarkScheme)
     _look_after(notebook.cells, questions)
     preprocess(notebook, config, steps.ComputeChecksums)

@@ -16,7 +16,15 @@ from coursepack.gradebook.standing import Standing, standing
 from coursepack.gradebook.timestamp import TIMESTAMP, read_timestamp
 from coursepack.grading.collect import RECEIPTS, SECRET, Upload, collect
 from coursepack.grading.grader import Grader
-from coursepack.grading.verdict import HELD, MISSING, Findings, Problem, Verdict, read_findings
+from coursepack.grading.verdict import (
+    HELD,
+    MISSING,
+    UNREADABLE,
+    Findings,
+    Problem,
+    Verdict,
+    read_findings,
+)
 from coursepack.lms.attempts import Attempts
 from coursepack.lms.origin import read_origin
 from coursepack.pages.feedback import write_feedback
@@ -80,7 +88,8 @@ class Submission:
         except ValueError as error:
             return dict.fromkeys(uploads, Problem(HELD, f"{TIMESTAMP} {error}.")), None
         # A student who hands in again may have sent only the notebook that they changed.
-        absent = [m.name for m in masters if getattr(uploads[m.name], "status", "") == MISSING]
+        problems = {name: each for name, each in uploads.items() if isinstance(each, Problem)}
+        absent = [name for name in problems if problems[name].status in (MISSING, UNREADABLE)]
         for attempt in (
             self._attempts.others.values() if absent and not self._attempts.chosen else ()
         ):
@@ -88,6 +97,8 @@ class Submission:
             for name in (name for name in absent if isinstance(earlier[name], Upload)):
                 place = attempt.relative_to(course.root).as_posix()
                 cause = f"{name}.ipynb is only in an earlier attempt, {place}."
+                if problems[name].status == UNREADABLE:
+                    cause = f"{problems[name].cause} {cause}"
                 advice = "Copy it across, or say which attempt counts with `coursepack attempt`."
                 uploads[name] = Problem(HELD, f"{cause} {advice}")
         return uploads, when

@@ -36,8 +36,8 @@ def wrong_work(offered: dict[str, list[Attempt]], masters: list[Master]) -> str:
             causes.append(lost[0].cause)
         if ours >= others + ENOUGH:
             break
-    # In another assignment's download, a student or two may have uploaded this one's notebook.
-    if not causes or (ours and others <= 4 * ours):
+    # In any download, a few students may have uploaded another assignment's notebook.
+    if not causes or (ours and others <= ours + 1):
         return ""
     share = f"Only {ours} of its {ours + len(causes)} submissions" if ours else "Nothing in it"
     return f"{share} is a notebook of this assignment. For example: {causes[0]}"

@@ -60,7 +60,7 @@ def test_twenty_answers_are_marked_by_keyboard_alone(desk, twenty, tmp_path):
         press(desk, *keys)
     assert "all are marked" in desk.inner_text("#status")
     said = command(course, "marking", "quizzes", written.download(desk, tmp_path))
-    assert "Took 20 marks" in said and "Nothing waits" in said
+    assert "Marks taken: 20." in said and "Nothing waits" in said
     totals = [float(row["total"]) for row in rows(course / "reports/quizzes/grades.csv")]
     assert totals == [len(written.typed("line_proof", seed)[1]) for seed in range(20)]
 
@@ -144,7 +144,7 @@ def test_a_term_goes_from_canvas_through_three_markers_to_the_sheet(browser, cou
             assert written.mark_all(page)
             returned.append(written.download(page, home))
     said = command(course, "marking", "quizzes", *returned)
-    assert re.fullmatch(r"Took \d+ marks; 0 were there already.\nNothing waits.*\n", said)
+    assert re.fullmatch(r"Marks taken: \d+. There already: 0.\nNothing waits.*\n", said)
 
     sheet = lms_samples.sheet("canvas", len(work), tmp_path / "sheet.csv", maximum=20)
     command(course, "export", "quizzes", sheet, "--out", course / "marks.csv")

@@ -7,6 +7,7 @@ from pathlib import Path
 import nbgrader
 import pytest
 
+from coursepack.course.folder import open_course
 from coursepack.errors import Refusal
 from tests.ordinary import (
     DOUBLING,
@@ -240,6 +241,14 @@ def test_the_author_is_shown_the_hidden_line_that_fails_the_model_answer(tmp_pat
     submit(course, "s")
     with pytest.raises(Refusal, match=r"at the line `assert double\(2\) == 5`"):
         grade(course, "hw")
+
+
+def test_a_rubric_may_follow_a_written_answers_solution_markers(tmp_path):
+    why = answer("why", "It is linear.", grade=True, points=1) | {"cell_type": "markdown"}
+    why["source"] += "\n=== BEGIN MARK SCHEME ===\n- 1 point: secret\n=== END MARK SCHEME ==="
+    del why["outputs"], why["execution_count"]
+    (master,) = open_course(new_course(tmp_path, why)).masters("hw")
+    assert master.released.cells[0].source == "YOUR ANSWER HERE"
 
 
 def test_a_stray_master_does_not_halve_the_marks(tmp_path, grade):

@@ -24,8 +24,15 @@ def test_another_assignments_download_changes_nothing(term, system):
     said = term.take(system, [OTHER] * 2, attempt=7, succeeds=False)
     assert "was not imported" in said and "other.ipynb is a different notebook" in said
     assert "Only 1 of its 8" in term.take(system, [work()] + [OTHER] * 7, attempt=7, succeeds=False)
+    assert "Only 1 of its 4" in term.take(system, [work()] + [OTHER] * 3, attempt=7, succeeds=False)
     assert term.files() == before
     assert "2 unchanged, 0 files left out" in term.take(system, [work(), OTHER])
+
+
+def test_a_later_pdf_does_not_hide_the_notebook_of_an_earlier_attempt(term):
+    term.take("blackboard", [work(), work()])
+    said = term.take("blackboard", [{"notes.pdf": b"%PDF-1.4"}, work()], attempt=1)
+    assert "notes.pdf is a PDF, not a notebook. sums.ipynb is only in an earlier attempt" in said
 
 
 def test_the_courses_own_assignments_are_told_apart(term):

@@ -138,7 +138,7 @@ def test_a_spreadsheet_overrides_an_automatic_mark(term, run):
     text = "Second marking\r\n\r\nStudent;Question;Mark;Comment\r\nA;q1.2;1,5;Rounded.\r\n;;;\r\n"
     (term.folder / "mine.csv").write_text(f"{text}a;line_proof;3;\r\nnobody;Q1.2;1;", "utf-8-sig")
     said = run(term.folder, "coursepack", "marking", "quizzes", "mine.csv")
-    assert "Took 2 marks" in said and "has the id 'nobody'" in said
+    assert "Marks taken: 2." in said and "has the id 'nobody'" in said
     assert term.totals()[0] == 42.5 and term.comment("a", "norms") == "Rounded."
 
 
