@@ -20,7 +20,7 @@ from pygments.token import Comment, Keyword, Number, String, Text
 
 from coursepack.pages.maths import as_mathml, find_maths, macros_in
 from coursepack.pages.pictures import Album, picture
-from helpers.checks.result import as_html
+from helpers.checks.result import CHARGED_ONCE, as_html
 
 MAX_HIGHLIGHTED = 20_000  # characters; anything longer is shown as typed
 PLACE = re.compile("\ue000(\\d{1,9})\ue001")  # stands for a formula while the Markdown is read
@@ -126,7 +126,7 @@ pages = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-pages.globals["picture"] = picture
+pages.globals.update(picture=picture, CHARGED_ONCE=CHARGED_ONCE)
 pages.filters.update(
     code=code,
     markdown=markdown,

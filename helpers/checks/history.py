@@ -110,9 +110,8 @@ def _record(shell: Any, result: Any, changed: set[str]) -> None:
     earlier = runs.pop(cell or source, None)
     meant = {*earlier.defined, *earlier.lost} if earlier else set()
     if error:
-        meant |= {a or b for a, b in re.findall(r"^(?:def +(\w+)|(\w+) *=(?!=))", source, re.M)}
-        targets = [t for s in statements if isinstance(s, ast.Assign) for t in s.targets]
-        meant |= {t.id for t in targets if isinstance(t, ast.Name)}  # also after a semicolon
+        heads = re.findall(r"^def +(\w+)|(?:^|; *)(\w+) *=(?!=)", source, re.M)
+        meant |= {function or value for function, value in heads}
     elif "import *" in python:
         assigned |= meant
     elif python.strip() != source.strip() or not assigned:  # a magic hides the code that it wraps

@@ -143,7 +143,7 @@ def _block(name: str, share: float) -> Iterator[None]:
 
 def _failure(name: str, share: float, error: Exception) -> Outcome:
     earlier = [outcome for outcome in _outcomes.get() if not outcome.passed]
-    if isinstance(error, NameError) and earlier:  # it needs a value from a block that failed
+    if earlier and not isinstance(error, Mistake):  # most likely for the same reason
         return replace(earlier[-1], name=name, share=share)
     if isinstance(error, Mistake):
         attempted = not isinstance(error, NotAttempted)

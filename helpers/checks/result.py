@@ -21,6 +21,7 @@ FOLD = """<details><summary>Worked solution{label}</summary>
 </details>"""
 ID = "student_id"  # the answer from which a student's own numbers follow
 GREEN, ORANGE, GREY = "#009e73", "#d55e00", "#888888"
+CHARGED_ONCE = "A tick may allow for a slip that a cross has charged."
 NOT_CHECKED, INTERRUPTED = "○ Not checked", "✗ Interrupted"
 
 
@@ -142,6 +143,8 @@ class Result:
                 why = as_html(criterion.explanation)
                 yield f'<div>{line}.</div><div style="margin-left: 1.2em">{why}</div>'
             said.add(criterion.mistake)
+        if 0 < self.fraction < 1 and not self.form_only:
+            yield f"<div><small>{CHARGED_ONCE}</small></div>"
 
 
 def as_html(text: str) -> str:

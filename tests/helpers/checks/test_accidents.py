@@ -146,6 +146,14 @@ def test_a_problem_is_not_marked_before_the_id_is_given():
         assert "Not checked. student_id is not defined" in lab.run(first.id)
 
 
+def test_a_card_with_ticks_and_crosses_says_that_a_slip_is_charged_once():
+    with kernel(practice_notebook(master("02_hyperplanes"))) as lab:
+        lab.run("setup")
+        for source, mixed in [("sgn = np.sign", True), (SGN, False)]:
+            lab.run("sgn", source)
+            assert ("A tick may allow" in lab.run("sgn_check")) == mixed
+
+
 def test_two_equal_answers_are_not_taken_for_each_other():
     with kernel(practice_notebook(master("quizzes"))) as lab:
         lab.run("setup")
