@@ -55,22 +55,10 @@ def library(course: Course) -> dict[str, bytes]:
 def try_out(course: Course, assignments: list[str]) -> None:
     """Refuse a test that fails its model answer, or passes its stub."""
     from coursepack.grading.grader import Grader  # slow to import
-    from coursepack.grading.workers import shared_out
 
-    masters = {f"{name}/{m.name}": m for name in assignments for m in course.masters(name)}
-
-    def faults(name: str) -> tuple[str, ...]:
-        try:
-            grader.prove(masters[name])
-        except Refusal as refusal:
-            return refusal.args
-        return ()
-
-    with (
-        closing(Grader(course, [*masters.values()], sandbox=False)) as grader,  # our own code
-        shared_out(faults, [*masters], grader.launcher, grader.launcher.wait) as found,
-    ):
-        refuse(fault for each in found for fault in each)
+    masters = [master for name in assignments for master in course.masters(name)]
+    with closing(Grader(course, masters, sandbox=False)) as grader:  # the course's own code
+        grader.prove_all()
 
 
 def refuse_course_folders(course: Course, target: Path) -> None:

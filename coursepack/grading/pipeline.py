@@ -65,7 +65,7 @@ def grade(
             absent = sorted(filter(course.includes, book.roster.keys() - {*whole_class, *folders}))
         known = {s: memo.recall(s, feedback and course.includes(s)) for s in whole_class}
         stale = [student for student in folders if force or not known.get(student)]
-        with shared_out(update, stale, grader.launcher, grader.prove_all, workers) as results:
+        with shared_out(update, stale, grader, workers) as results:
             seen = list(progress(results, total=len(stale)))
             seen += [update(s) for s in whole_class if not known[s] and s not in folders]
         memo.keep(seen)

@@ -1,4 +1,4 @@
-"""Sharing students, or masters, out among the cores."""
+"""Sharing a class out among the cores."""
 
 import gc
 import multiprocessing
@@ -8,49 +8,43 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
 
 from coursepack.errors import Refusal
+from coursepack.grading.grader import Grader
+from coursepack.grading.memo import Seen
 from coursepack.sandbox.launcher import Launcher
 from coursepack.sandbox.python import CAN_FORK, PROCESSES, cores
 
-T = TypeVar("T")
-_task: Callable[[str], Any]  # in a worker, what it was forked to do
+Task = Callable[[str], Seen]
+_task: Task  # in a worker, what it was forked to do
 
 
 @contextmanager
 def shared_out(
-    task: Callable[[str], T],
-    names: list[str],
-    launcher: Launcher,
-    prepare: Callable[[], None],
-    workers: int | None = None,
-) -> Iterator[Iterator[T]]:
-    """The results, in order. Leaving the block drops whatever is still under way.
-
-    `prepare` does beforehand what each forked worker would otherwise do for itself.
-    """
-    count = min(workers or cores(), len(names))
+    task: Task, students: list[str], grader: Grader, workers: int | None
+) -> Iterator[Iterator[Seen]]:
+    """The results, in order. Leaving the block drops whatever is still under way."""
+    count = min(workers or cores(), len(students))
     pool: Executor
     if CAN_FORK and count > 1:
-        with suppress(Refusal):  # it comes again, if any task turns out to need it
-            prepare()
+        with suppress(Refusal):  # it comes again, if any student's work turns out to need the tests
+            grader.prove_all()
         gc.freeze()  # or the first collection, here or in a worker, would copy every page
-        pool, task = ProcessPoolExecutor(count, PROCESSES, _begin, (task, launcher)), _do
+        pool, task = ProcessPoolExecutor(count, PROCESSES, _begin, (task, grader.launcher)), _do
     else:
         pool = ThreadPoolExecutor(count or 1)
     try:
-        yield pool.map(task, names)
+        yield pool.map(task, students)
     except BrokenExecutor as error:
         cause = "One of the marking processes was killed, perhaps for want of memory."
         raise Refusal(f"{cause} Run it again to go on, with fewer --workers if need be.") from error
     finally:
-        launcher.cancel()
+        grader.launcher.cancel()
         pool.shutdown(cancel_futures=True)
         gc.unfreeze()
 
 
-def _begin(task: Callable[[str], Any], launcher: Launcher) -> None:
+def _begin(task: Task, launcher: Launcher) -> None:
     global _task
     _task = task
     gc.collect()  # until it has, it counts what is frozen, and puts full collections off for long
@@ -61,8 +55,8 @@ def _begin(task: Callable[[str], Any], launcher: Launcher) -> None:
     threading.Thread(target=_end_with_the_run, args=[launcher], daemon=True).start()
 
 
-def _do(name: str) -> Any:
-    return _task(name)
+def _do(student: str) -> Seen:
+    return _task(student)
 
 
 def _end_with_the_run(launcher: Launcher) -> None:
